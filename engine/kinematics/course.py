@@ -31,7 +31,9 @@ def swept_velocity(headings: Samples, speed_ms: Floats) -> Samples:
     swept_ms = np.cumsum(swerves_ms * ~sudden)
     if sudden.any():
         caught_up_ms = np.cumsum(swerves_ms * (sudden & (sizes_ms[2:-2] < _IMPOSSIBLE_MS)))
-        weights = np.hanning(len(_CATCH_UP_S))
-        for offset_s, weight in zip(_CATCH_UP_S, weights / weights.sum(), strict=True):
-            swept_ms += weight * np.interp(time_s + offset_s, time_s, caught_up_ms)
+        earlier, later = np.interp(time_s + _CATCH_UP_S[[0, -1], None], time_s, sudden.cumsum())
+        spread = later > earlier
+        shifted_ms = np.interp(time_s[spread] + _CATCH_UP_S[:, None], time_s, caught_up_ms)
+        caught_up_ms[spread] = np.average(shifted_ms, axis=0, weights=np.hanning(len(_CATCH_UP_S)))
+        swept_ms += caught_up_ms
     return Samples(time_s, swept_ms)

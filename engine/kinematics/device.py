@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.arrays import Bools, Floats
+from engine.arrays import Bools, Floats, steps
 from engine.kinematics.legs import Leg
 from engine.kinematics.motion import RATE_HZ
-from engine.kinematics.mounting import ACCELEROMETER, expected_accelerations, find_mounting, slow
-from engine.kinematics.sampling import Samples, moving_mean, neighbourhoods
+from engine.kinematics.mounting import ACCELEROMETER, expected_accelerations, find_mountings, moments, slow
+from engine.kinematics.sampling import NEIGHBOURS, Samples, moving_mean, moving_sum, neighbourhoods, stretches
 from engine.trips.trip import Role
 
 _GYROSCOPE = (Role.GYRO_X, Role.GYRO_Y, Role.GYRO_Z)
@@ -37,19 +37,13 @@ def read_device(leg: Leg) -> Device | None:
         return None
     raw = accelerations.on(leg.grid_s)
     felt, (expected, usable) = slow(raw), expected_accelerations(leg, ~np.isnan(raw[0]))
-    count = len(leg.grid_s)
-    axes, gravity_ms2, lag_s = np.zeros((3, 3, count)), np.full(count, np.nan), np.zeros(count)
-    for ticks, near in neighbourhoods(leg.grid_s):
-        chosen = usable[near]
-        mounting = find_mounting(felt[:, near].compress(chosen, 1), expected[:, near].compress(chosen, 1))
-        if mounting and mounting.holds:
-            axes[:, :, ticks], gravity_ms2[ticks] = mounting.axes[:, :, None], mounting.gravity_ms2
-            lag_s[ticks] = _lag_s(
-                np.diff(mounting.axes[0] @ felt[:, near]), np.diff(expected[0, near]), chosen[1:]
-            )
-    doubtful = np.isnan(gravity_ms2)
-    if doubtful.all():
+    edges = stretches(leg.grid_s)[1]
+    mountings = find_mountings(moving_sum(moments(felt, expected, usable, edges), NEIGHBOURS))
+    if not mountings.hold.any():
         return None
+    lengths = np.diff(edges)
+    axes = (np.moveaxis(mountings.axes, 0, -1) * mountings.hold).repeat(lengths, axis=-1)
+    gravity_ms2, doubtful = mountings.gravity_ms2.repeat(lengths), ~mountings.hold.repeat(lengths)
     forward, left, up = np.einsum("ijn,jn->in", axes, felt)
     doubtful |= usable & (_differs(forward, expected[0]) | (np.abs(up - gravity_ms2) > _MISMATCH_MS2))
     doubtful |= usable & ~np.isnan(leg.turning[0]) & _differs(left, expected[1])
@@ -57,13 +51,18 @@ def read_device(leg: Leg) -> Device | None:
     # A phone's gyroscope mostly feels its holder shake, so it only serves to tell when the phone is handled.
     if rates := leg.samples(*_GYROSCOPE):
         doubtful |= np.hypot(*np.einsum("ijn,jn->in", axes[:2], rates.on(leg.grid_s))) > _TUMBLING_RAD_S
-    tick = np.minimum(leg.grid_s.searchsorted(accelerations.time_s), count - 1)
-    lateral_ms2 = np.einsum("jn,jn->n", axes[1].take(tick, 1), accelerations.values)
+    tick = np.ceil((accelerations.time_s - leg.grid_s[0]) * RATE_HZ - 1e-6).astype(int)
+    lateral_ms2 = np.einsum("jn,jn->n", axes[1].take(tick, 1, mode="clip"), accelerations.values)
     turning = leg.sensed_turning(accelerations.time_s, lateral_ms2)
-    turning[:, moving_mean(doubtful, _DISTURBANCE_REACH) > 0] = np.nan
+    turning[:, moving_sum(doubtful, _DISTURBANCE_REACH) > 0] = np.nan
     # The vehicle's own speed, or a fast receiver's, has no lag worth the risk of misjudging it.
-    if speeds := leg.speeds or leg.fixes:
-        lag_s *= _steps_s(speeds, leg) > _LONGEST_STEP_S
+    speeds = leg.speeds or leg.fixes
+    sparse = _steps_s(speeds, leg) > _LONGEST_STEP_S if speeds else np.ones(len(leg.grid_s), bool)
+    lag_s = np.zeros(len(leg.grid_s))
+    for (ticks, near), holds in zip(neighbourhoods(leg.grid_s), mountings.hold, strict=True):
+        if holds and sparse[ticks].any():
+            pushed = axes[0, :, ticks.start] @ felt[:, near]
+            lag_s[ticks] = _lag_s(steps(pushed), steps(expected[0, near]), usable[near][1:]) * sparse[ticks]
     return Device(turning, moving_mean(lag_s, _LAG_BLEND_REACH))
 
 

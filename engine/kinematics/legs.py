@@ -1,16 +1,16 @@
 """A trip cut into unbroken legs, and what speed, course and position say of each."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from math import ceil
 
 import numpy as np
 
-from engine.arrays import Floats, runs
+from engine.arrays import Bools, Floats, blockwise, runs, steps
 from engine.kinematics.course import STEERING_SPEED_MS, swept_velocity
 from engine.kinematics.motion import HORIZON_S, RATE_HZ, REST_MS, Filter
 from engine.kinematics.once import once
-from engine.kinematics.sampling import MAX_STEP_S, Samples, moving_mean, thin
+from engine.kinematics.sampling import MAX_STEP_S, Samples, Thinning, moving_sum
 from engine.kinematics.smoothing import differentiate, follow_path
 from engine.trips.trip import Role, Trip
 
@@ -19,6 +19,8 @@ _PIECE_TICKS = 7200 * RATE_HZ
 _COURSE_TRUSTED_MS = 3.0
 _TIGHTEST_RADIUS_M = 1.5
 _BRIEF_TICKS = 6 * RATE_HZ
+_PATH_CONTEXT = 120 * RATE_HZ
+"""Beyond what filtering a path and judging its noise reach."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +32,7 @@ class Leg:
     own: slice
     """A long leg is cut into pieces; ticks outside `own` are context, owned by a neighbour."""
     filter: Filter
+    _thinnings: dict[int, Thinning] = field(default_factory=dict, init=False)
 
     def samples(self, *roles: Role) -> Samples | None:
         """One role's samples, or those of several axes at the first one's times."""
@@ -48,10 +51,14 @@ class Leg:
             for channel in channels
         ]
         if roles == (Role.HEADING,):
-            laps = np.rint(np.diff(columns[0], prepend=0) / (2 * np.pi)).cumsum()
-            columns = [columns[0] - 2 * np.pi * laps]
-        time_s, *means = thin(clock_s[near], *columns)
-        return Samples(time_s, means[0] if len(means) == 1 else np.array(means)) if len(time_s) > 2 else None
+            columns = [_unwrapped(columns[0])]
+        if id(clock_s) not in self._thinnings:
+            self._thinnings[id(clock_s)] = Thinning(clock_s[near])
+        thinning = self._thinnings[id(clock_s)]
+        means = list(map(thinning.of, columns))
+        if len(thinning.time_s) < 3:
+            return None
+        return Samples(thinning.time_s, means[0] if len(means) == 1 else np.array(means))
 
     @once
     def speeds(self) -> Samples | None:
@@ -69,11 +76,27 @@ class Leg:
             self.fixes.on(self.grid_s) if self.fixes else np.full(len(self.grid_s), complex(np.nan, np.nan))
         )
 
-    @once
-    def path(self) -> Floats:
-        """Speed, longitudinal and lateral acceleration, and lateral jerk, from positions alone."""
-        if not self.fixes:
+    def _path(self, wanted: Bools) -> Floats:
+        """Speed, both accelerations and lateral jerk from positions alone, at least where they are wanted."""
+        if not (fixes := self.fixes):
             return self.unknown(4)
+        if len(wanted) <= 2 * _PATH_CONTEXT or Role.HEADING not in self.trip.channels:
+            return self._whole_path
+        starts, stops = runs(moving_sum(wanted, _PATH_CONTEXT) > 0)
+        if 2 * (stops - starts).sum() > len(wanted):
+            return self._whole_path
+        path = self.unknown(4)
+        for ticks in map(slice, starts, stops):
+            grid_s = self.grid_s[ticks]
+            near = slice(*fixes.time_s.searchsorted((grid_s[0] - MAX_STEP_S, grid_s[-1] + MAX_STEP_S)))
+            if near.stop - near.start > 2:
+                some = Samples(fixes.time_s[near], fixes.values[near])
+                path[:, ticks] = follow_path(some, self.positions[ticks], grid_s, self.filter)
+        return path
+
+    @once
+    def _whole_path(self) -> Floats:
+        assert self.fixes
         return follow_path(self.fixes, self.positions, self.grid_s, self.filter)
 
     @once
@@ -86,7 +109,9 @@ class Leg:
     @once
     def _any_travel(self) -> Floats:
         missing = np.isnan(self.logged_travel[0])
-        return np.where(missing, self.path[:2], self.logged_travel) if missing.any() else self.logged_travel
+        if not missing.any():
+            return self.logged_travel
+        return np.where(missing, self._path(missing)[:2], self.logged_travel)
 
     @once
     def travel(self) -> Floats:
@@ -120,15 +145,15 @@ class Leg:
             for start, stop in zip(*runs(missing), strict=True):
                 if start and stop - start < _BRIEF_TICKS and stop < len(missing):
                     missing[start:stop] = self.travel[0, start:stop] < _COURSE_TRUSTED_MS
-        turning = (
-            np.where(missing, self.path[2:], self.heading_turning) if missing.any() else self.heading_turning
-        )
+        turning = self.heading_turning
+        if missing.any():
+            turning = np.where(missing, self._path(missing)[2:], turning)
         trust = (self.travel[0] - STEERING_SPEED_MS) / (_COURSE_TRUSTED_MS - STEERING_SPEED_MS)
         turning = turning * np.minimum(np.maximum(trust, 0), 1)
         # A settling fix can double back on itself, in a tighter turn than any vehicle makes.
         too_tight = np.abs(turning[0]) > self.travel[0] ** 2 / _TIGHTEST_RADIUS_M
         if self.filter == Filter.SMOOTHER and too_tight.any():
-            turning[:, moving_mean(too_tight.astype(float), RATE_HZ) > 1e-6] = np.nan
+            turning[:, moving_sum(too_tight, RATE_HZ) > 0] = np.nan
         return turning
 
     def sensed_turning(self, time_s: Floats, lateral_ms2: Floats) -> Floats:
@@ -160,11 +185,17 @@ def legs(trip: Trip, filter: Filter) -> Iterator[Leg]:
             yield Leg(trip, ticks / RATE_HZ, own, filter)
 
 
+def _unwrapped(angles_rad: Floats) -> Floats:
+    wraps = np.flatnonzero(blockwise(lambda a: np.abs(steps(a)) > np.pi, angles_rad, overlap=1)) + 1
+    laps = np.rint(np.append(angles_rad[0], angles_rad[wraps] - angles_rad[wraps - 1]) / (2 * np.pi)).cumsum()
+    return angles_rad - (2 * np.pi * laps).repeat(np.diff(wraps, prepend=0, append=len(angles_rad)))
+
+
 def _covered_spans(trip: Trip) -> list[list[float]]:
     spans: list[list[float]] = []
     for role in (Role.SPEED, Role.X):
         if role in trip.channels and len(time_s := trip.channels[role].time_s):
-            gaps = np.flatnonzero(time_s[1:] - time_s[:-1] > MAX_STEP_S)
+            gaps = np.flatnonzero(blockwise(lambda t: steps(t) > MAX_STEP_S, time_s, overlap=1))
             starts_s, ends_s = [time_s[0], *time_s[gaps + 1]], [*time_s[gaps], time_s[-1]]
             spans += [[a, z] for a, z in zip(starts_s, ends_s, strict=True) if z - a >= _SHORTEST_LEG_S]
     merged: list[list[float]] = []

@@ -6,14 +6,15 @@ of Wahba's problem.
 """
 
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from engine.arrays import Bools, Floats
+from engine.arrays import Bools, Floats, Ints
 from engine.kinematics.legs import Leg, legs
 from engine.kinematics.motion import Filter
-from engine.kinematics.sampling import moving_mean
+from engine.kinematics.sampling import moving_mean, moving_sum
 from engine.trips.trip import Role, Trip
 
 ACCELEROMETER = (Role.ACCEL_X, Role.ACCEL_Y, Role.ACCEL_Z)
@@ -35,19 +36,21 @@ class Accelerations(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Mounting:
+class Mountings:
+    """One for each of n stretches of a trip."""
+
     axes: Floats
-    """Rows: forward, left and up, in the device's coordinates."""
-    gravity_ms2: float
+    """Shape (n, 3, 3). Rows: forward, left and up, in the device's coordinates."""
+    gravity_ms2: Floats
     """Zero where the logger has taken gravity off."""
-    correlation: float
+    correlation: Floats
     """Between the horizontal accelerations that the device felt and those of speed and course."""
-    left_is_known: bool
-    """False with neither gravity nor a course, when only the forward axis can be found."""
+    known: Bools
+    """False where the vehicle did too little to tell, or with neither gravity nor a course to show left."""
 
     @property
-    def holds(self) -> bool:
-        return self.correlation >= _LEAST_CORRELATION and self.left_is_known
+    def hold(self) -> Bools:
+        return self.known & (self.correlation >= _LEAST_CORRELATION)
 
 
 def slow(values: Floats) -> Floats:
@@ -57,32 +60,40 @@ def slow(values: Floats) -> Floats:
 
 def settled(known: Bools) -> Bools:
     """Where `slow` saw no unknown value."""
-    return moving_mean(~known, 2 * _SLOW_REACH) == 0
+    return moving_sum(~known, 2 * _SLOW_REACH) == 0
 
 
-def find_mounting(felt: Floats, expected: Floats) -> Mounting | None:
-    """From slow accelerations: the device's, (3, n), and the vehicle's, (2, n), whose lateral row is zero
-    if unknown. None where the vehicle did too little to tell."""
-    if felt.shape[1] < 2:
-        return None
-    mean = felt.mean(axis=1)
-    felt, expected = felt - mean[:, None], expected - expected.mean(axis=1, keepdims=True)
-    energy = (expected**2).sum(axis=1)
-    if energy.sum() < _LEAST_EXCITATION:
-        return None
-    size = float(np.linalg.norm(mean))
-    gravity = size if size > GRAVITY_MS2 / 2 else 0.0
-    left, strengths, right = np.linalg.svd(np.vstack([expected @ felt.T, mean * gravity * felt.shape[1]]))
-    if strengths[2] < 1e-9 * strengths[0]:
-        # With three directions known, a mirrored frame is found as it is; with two, assume a right hand.
-        right[2] *= np.linalg.det(left @ right)
+def moments(felt: Floats, expected: Floats, usable: Bools, edges: Ints) -> Floats:
+    """All that a mounting rests on, for each stretch between `edges`; those of stretches can be added.
+
+    From slow accelerations: the device's, (3, n), and the vehicle's, (2, n), whose lateral row is zero if
+    unknown. Shape (6, 6, stretches): the summed products of these five rows and a row of ones.
+    """
+    rows = np.vstack([felt, expected, usable]) * usable
+    return np.stack([rows[:, a:z] @ rows[:, a:z].T for a, z in pairwise(edges.tolist())], axis=-1)
+
+
+def find_mountings(summed: Floats) -> Mountings:
+    """From `moments`."""
+    summed = np.moveaxis(summed, -1, 0)
+    totals = summed[:, 5]
+    means = totals / np.maximum(totals[:, 5:], 1)
+    spread = summed - means[:, :, None] * totals[:, None]
+    of_felt, crossed, energy = spread[:, :3, :3], spread[:, 3:5, :3], spread[:, [3, 4], [3, 4]]
+    size = np.linalg.norm(means[:, :3], axis=1)
+    gravity = np.where(size > GRAVITY_MS2 / 2, size, 0)
+    pull = totals[:, None, :3] * gravity[:, None, None]
+    left, strengths, right = np.linalg.svd(np.concatenate([crossed, pull], axis=1))
+    # With three directions known, a mirrored frame is found as it is; with two, assume a right hand.
+    flat = strengths[:, 2] < 1e-9 * strengths[:, 0]
+    right[flat, 2] *= np.linalg.det(left @ right)[flat, None]
     axes = left @ right
-    compared = energy > 0
-    horizontal = (axes[:2] @ felt)[compared]
-    correlation = (horizontal * expected[compared]).sum() / np.sqrt(
-        (horizontal**2).sum() * energy.sum() + 1e-12
-    )
-    return Mounting(axes, gravity, float(correlation), bool(gravity or energy.min() > _LEAST_EXCITATION))
+    horizontal = axes[:, :2] * (energy > 0)[:, :, None]
+    felt_energy = (horizontal @ of_felt * horizontal).sum(axis=(1, 2))
+    scale = np.sqrt(np.abs(felt_energy * energy.sum(axis=1)) + 1e-12)
+    excited = energy.sum(axis=1) >= _LEAST_EXCITATION
+    known = excited & ((gravity > 0) | (energy.min(axis=1) > _LEAST_EXCITATION))
+    return Mountings(axes, gravity, (horizontal * crossed).sum(axis=(1, 2)) / scale, known)
 
 
 def expected_accelerations(leg: Leg, sensed: Bools) -> tuple[Floats, Bools]:
@@ -96,20 +107,18 @@ def vehicle_accelerations(trip: Trip) -> Accelerations | None:
 
     None where there is no accelerometer, or it cannot be told which way is forward and which is up.
     """
-    felt: list[Floats] = [np.empty((3, 0))]
-    expected: list[Floats] = [np.empty((2, 0))]
+    summed = np.zeros((6, 6, 1))
     for leg in legs(trip, Filter.SMOOTHER) if ACCELEROMETER[0] in trip.channels else ():
         if samples := leg.samples(*ACCELEROMETER):
             raw = samples.on(leg.grid_s)
-            slow_expected, usable = expected_accelerations(leg, ~np.isnan(raw[0]))
-            felt.append(slow(raw)[:, leg.own][:, usable[leg.own]])
-            expected.append(slow_expected[:, leg.own][:, usable[leg.own]])
-    mounting = find_mounting(np.hstack(felt), np.hstack(expected))
-    if not mounting or not mounting.left_is_known:
+            expected, usable = expected_accelerations(leg, ~np.isnan(raw[0]))
+            summed += moments(slow(raw), expected, usable, np.array([leg.own.start, leg.own.stop]))
+    mounting = find_mountings(summed)
+    if not mounting.known[0]:
         return None
     time_s = trip.channels[ACCELEROMETER[0]].time_s
     axes = [trip.channels[role] for role in ACCELEROMETER]
-    forward, left, up = mounting.axes @ np.array(
+    forward, left, up = mounting.axes[0] @ np.array(
         [np.interp(time_s, axis.time_s, axis.values) for axis in axes]
     )
-    return Accelerations(time_s, forward, left, up - mounting.gravity_ms2)
+    return Accelerations(time_s, forward, left, up - mounting.gravity_ms2[0])

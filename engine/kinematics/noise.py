@@ -1,11 +1,11 @@
 """How noisy a signal is, judged from its own samples."""
 
-from math import comb, exp, sqrt
+from math import comb
 from typing import NamedTuple
 
 import numpy as np
 
-from engine.arrays import Bools, Floats
+from engine.arrays import Bools, Floats, Ints, steps
 from engine.kinematics.motion import RATE_HZ
 from engine.kinematics.sampling import STRETCH_S, Samples, median, stretches
 
@@ -39,52 +39,61 @@ def measure_noise(samples: Samples, grid_s: Floats, moving: Bools) -> NoiseLevel
     A fast log is also probed at samples 0.3 s apart. White noise is the same there; drift is larger.
     Only samples where the vehicle is `moving` count, since many sensors fall silent at rest.
     """
-    residuals: dict[int, tuple[Floats, Floats]] = {}
+    starts_s, edges = stretches(grid_s)
+    spans_s = starts_s[:, None] + (-_MARGIN_S, STRETCH_S + _MARGIN_S)
+    near = samples.time_s.searchsorted(spans_s)
+    step_s = np.maximum(_medians(samples.steps_s, near, empty=1), 1 / RATE_HZ)
 
-    def probe(stride: int, span_s: tuple[float, float]) -> tuple[Floats | float, int]:
-        if stride not in residuals:
-            residuals[stride] = _squared_residuals(samples, moving, stride)
-        time_s, squares = residuals[stride]
-        near = squares[:, slice(*time_s.searchsorted(span_s))]
-        return (median(near)[:, None] / _MEDIAN_OF_SQUARED_NORMAL if near.size else 0.0), near.shape[1]
+    def probe(stride: int) -> tuple[Floats, Ints]:
+        time_s, squares = _squared_residuals(samples, moving, stride)
+        rows = time_s.searchsorted(spans_s)
+        return _medians(squares, rows) / _MEDIAN_OF_SQUARED_NORMAL, rows[:, 1] - rows[:, 0]
 
-    white, drift = np.zeros((2, 2 if np.iscomplexobj(samples.values) else 1, len(grid_s)))
-    step_s = np.ones(len(grid_s))
-    for start_s, ticks in stretches(grid_s):
-        span_s = (start_s - _MARGIN_S, start_s + STRETCH_S + _MARGIN_S)
-        near = slice(*samples.time_s.searchsorted(span_s))
-        steps_s = samples.steps_s[near]
-        if not len(steps_s):
-            continue
-        step = step_s[ticks] = max(float(median(steps_s)), 1 / RATE_HZ)
-        close, count = probe(1, span_s)
-        stride = max(1, round(_PROBE_STEP_S / step + 0.01))
-        apart = probe(stride, span_s)[0] if stride > 1 else 0.0
+    close, counts = probe(1)
+    strides, apart = np.maximum(np.rint(_PROBE_STEP_S / step_s + 0.01), 1), np.zeros(close.shape)
+    for stride in set(strides.tolist()) - {1}:
+        np.copyto(apart, probe(int(stride))[0], where=strides == stride)
+    white = np.maximum(close, apart) * step_s
+    if len(white) == 1:
         # However fast the log, a rounding error lasts for about a second.
-        rounding = _rounding(samples.values[near]) if len(white) == 1 else 0.0
-        white[:, ticks] = np.maximum(np.maximum(close, apart) * step, rounding) * RATE_HZ
-        drifts = apart > close * exp(_DOUBT / sqrt(count + 1))
-        drift[:, ticks] = drifts * apart * (_WALK_STRENGTH / (stride * step * RATE_HZ))
-    return NoiseLevel(white, drift, step_s)
+        white = np.maximum(white, _rounding(samples.values, near))
+    drifts = apart > close * np.exp(_DOUBT / np.sqrt(counts + 1))
+    drift = drifts * apart * (_WALK_STRENGTH / RATE_HZ / (strides * step_s))
+    lengths = edges[1:] - edges[:-1]
+    return NoiseLevel(
+        (white * RATE_HZ).astype(np.float32).repeat(lengths, axis=1),
+        drift.astype(np.float32).repeat(lengths, axis=1),
+        step_s.repeat(lengths),
+    )
 
 
-def _rounding(values: Floats) -> float:
-    """The variance of rounding to whole km/h or degrees, which leaves most differences at zero.
+def _medians(values: Floats, spans: Ints, empty: float = 0.0) -> Floats:
+    """Along the last axis, for each row of `spans`: a start and a stop."""
+    found = np.full((*values.shape[:-1], len(spans)), empty, float)
+    for at, (start, stop) in enumerate(spans.tolist()):
+        if (within := values[..., start:stop]).size:
+            found[..., at] = median(within)
+    return found
+
+
+def _rounding(values: Floats, spans: Ints) -> Floats:
+    """In each span, the variance of rounding to whole km/h or degrees, which leaves most differences at zero.
 
     It shows as lone steps between level stretches; driving changes a value several samples running.
     """
-    steps = np.abs(values[1:] - values[:-1])
-    lone = steps[1:-1][(steps[1:-1] > 0) & (steps[:-2] + steps[2:] == 0)]
-    return float(median(lone)) ** 2 / 12 if len(lone) > 1 else 0.0
+    sizes = np.abs(steps(values))
+    lone = np.flatnonzero((sizes[1:-1] > 0) & (sizes[:-2] + sizes[2:] == 0)) + 1
+    rows = lone.searchsorted(spans + np.array([1, -2]))
+    return _medians(sizes[lone], rows) ** 2 / 12 * (rows[:, 1] - rows[:, 0] > 1)
 
 
 def _squared_residuals(samples: Samples, moving: Bools, stride: int) -> tuple[Floats, Floats]:
     """Divided differences, scaled so that white noise keeps its variance, and their times."""
     time_s, values = samples.time_s, samples.values
     order = min(_ORDER, (len(time_s) - 1) // stride // 2 * 2)
-    if order < 4:
-        return time_s[:0], np.empty((1, 0))
     parts = np.array([values.real, values.imag]) if np.iscomplexobj(values) else values[None]
+    if order < 4:
+        return time_s[:0], parts[:, :0]
     # The weights of a divided difference alternate in sign, so an alternating row gives their summed size.
     rows = np.concatenate([parts, [(np.arange(len(time_s)) // stride & 1) * 2.0]])
     for span in range(stride, stride * order + 1, stride):

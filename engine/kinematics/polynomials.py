@@ -35,13 +35,13 @@ class Fit:
         weights = _weights(self, min(count, _FRAME))
         if count <= _FRAME:
             return (values @ weights.reshape(-1, count).T).reshape(len(values), *weights.shape[:3])
-        result = np.empty((len(values), *weights.shape[:2], count + _BLOCK))
         # Away from the ends every tick has the same weights, so whole blocks take one matrix product.
-        frames = sliding_window_view(np.pad(values, ((0, 0), (0, _BLOCK))), _FRAME, axis=1)[
-            :, ::_BLOCK
-        ].copy()
-        inner = frames[:, None, None] @ _inner_weights(self)
-        result[..., REACH : REACH + frames.shape[1] * _BLOCK] = inner.reshape(*result.shape[:3], -1)
+        padded = np.concatenate([values, np.zeros((len(values), _BLOCK - 1))], axis=1)
+        frames = sliding_window_view(padded, _FRAME, axis=1)[:, None, ::_BLOCK].copy()
+        result = np.empty((len(values), *weights.shape[:2], 2 * REACH + frames.shape[2] * _BLOCK))
+        blocks = result[..., REACH:-REACH].reshape(*result.shape[:3], -1, _BLOCK)
+        for width, (reached, inner) in enumerate(_inner_weights(self)):
+            np.matmul(frames[..., reached], inner, out=blocks[:, width])
         result[..., :REACH] = _apply(weights[:, :, :REACH], values[:, :_FRAME])
         result[..., count - REACH : count] = _apply(weights[:, :, -REACH:], values[:, -_FRAME:])
         return result[..., :count]
@@ -94,8 +94,14 @@ def _least_squares(emphasis: np.ndarray, degree: int, orders: tuple[int, ...]) -
 
 
 @lru_cache
-def _inner_weights(fit: Fit) -> Floats:
-    return _weights(fit, _FRAME)[:, :, REACH:-REACH].swapaxes(2, 3).copy()
+def _inner_weights(fit: Fit) -> list[tuple[slice, Floats]]:
+    """For each width, the samples of a frame that it reaches, and their weights: (orders, sample, tick)."""
+    found = []
+    for weights in _weights(fit, _FRAME)[:, :, REACH:-REACH].swapaxes(2, 3):
+        used = np.flatnonzero(weights.any(axis=(0, 2)))
+        reached = slice(used[0], used[-1] + 1)
+        found.append((reached, weights[:, reached].copy()))
+    return found
 
 
 @lru_cache(maxsize=32)

@@ -2,18 +2,20 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
-from engine.arrays import Bools, Floats, runs
+from engine.arrays import Bools, Floats, Ints, blockwise, runs, steps
 from engine.kinematics.motion import RATE_HZ
+from engine.kinematics.once import once
 
 MAX_STEP_S = 2.5
 """Samples further apart than this cannot describe a 5 s window."""
 STRETCH_S = 60
 """Noise, rate and mounting are judged once for each minute of trip time."""
-_NEIGHBOURHOOD_S = 120
+STRETCH_TICKS = STRETCH_S * RATE_HZ
+NEIGHBOURS = 2
+"""A sensor's scale and mounting are judged from this many stretches to either side."""
 _SHORTEST_GAP_S = 0.75
 _GAP_IN_STEPS = 5
 _HALF_TICK_S = 0.5 / RATE_HZ
@@ -26,11 +28,11 @@ class Samples:
     time_s: Floats
     values: np.ndarray
 
-    @cached_property
+    @once
     def steps_s(self) -> Floats:
-        return self.time_s[1:] - self.time_s[:-1]
+        return steps(self.time_s)
 
-    @cached_property
+    @once
     def unbroken(self) -> list[slice]:
         """The runs of three or more samples with no gap among them."""
         joined = ~is_gap(self.steps_s)
@@ -48,17 +50,18 @@ class Samples:
         return result
 
 
-def thin(time_s: Floats, *columns: Floats) -> tuple[Floats, ...]:
-    """The mean time, and each column's mean, of the samples nearest to each tick."""
-    # The offset keeps the samples of 20 and 100 Hz logs off the boundaries between ticks.
-    ticks = np.floor(time_s * RATE_HZ + 0.501)
-    is_first = np.ones(len(ticks), bool)
-    np.not_equal(ticks[1:], ticks[:-1], out=is_first[1:])
-    if is_first.all():
-        return time_s, *columns
-    firsts = np.flatnonzero(is_first)
-    counts = np.diff(firsts, append=len(ticks))
-    return tuple(np.add.reduceat(column, firsts) / counts for column in (time_s, *columns))
+class Thinning:
+    """Brings signals that share a clock down to one sample for each tick: the mean of those nearest to it."""
+
+    def __init__(self, time_s: Floats) -> None:
+        # The offset keeps the samples of 20 and 100 Hz logs off the boundaries between ticks.
+        is_first = blockwise(lambda t: steps(np.floor(t * RATE_HZ + 0.501)) > 0, time_s, overlap=1)
+        self._firsts = None if is_first.all() else np.append(0, np.flatnonzero(is_first) + 1)
+        self._counts = None if self._firsts is None else np.diff(self._firsts, append=len(time_s))
+        self.time_s = self.of(time_s)
+
+    def of(self, values: Floats) -> Floats:
+        return values if self._firsts is None else np.add.reduceat(values, self._firsts) / self._counts
 
 
 def is_gap(steps_s: Floats) -> Bools:
@@ -70,19 +73,22 @@ def is_gap(steps_s: Floats) -> Bools:
     return gaps | (steps_s > MAX_STEP_S)
 
 
-def stretches(grid_s: Floats) -> Iterator[tuple[float, slice]]:
-    """The start of each stretch that the grid touches, and its ticks."""
+def stretches(grid_s: Floats) -> tuple[Floats, Ints]:
+    """The start of each stretch that the grid touches, and where each begins and the last ends on it."""
     first = round(grid_s[0] * RATE_HZ)
-    length = STRETCH_S * RATE_HZ
-    for start in range(first - first % length, first + len(grid_s), length):
-        yield start / RATE_HZ, slice(max(start - first, 0), start + length - first)
+    edges = np.arange(first - first % STRETCH_TICKS, first + len(grid_s) + STRETCH_TICKS, STRETCH_TICKS)
+    starts_s = edges[:-1] / RATE_HZ
+    edges -= first
+    edges[0], edges[-1] = 0, len(grid_s)
+    return starts_s, edges
 
 
 def neighbourhoods(grid_s: Floats) -> Iterator[tuple[slice, slice]]:
     """Each stretch's ticks, and those of the minutes round it from which its sensors are judged."""
-    for start_s, ticks in stretches(grid_s):
-        span_s = (start_s - _NEIGHBOURHOOD_S, start_s + STRETCH_S + _NEIGHBOURHOOD_S)
-        yield ticks, slice(*grid_s.searchsorted(span_s))
+    edges = stretches(grid_s)[1].tolist()
+    for at in range(len(edges) - 1):
+        around = edges[max(at - NEIGHBOURS, 0) : at + NEIGHBOURS + 2]
+        yield slice(edges[at], edges[at + 1]), slice(around[0], around[-1])
 
 
 def median(values: Floats) -> Floats:
@@ -93,32 +99,47 @@ def median(values: Floats) -> Floats:
     return ordered[..., middle]
 
 
-def moving_mean(values: np.ndarray, reach: int) -> np.ndarray:
+def moving_sum(values: np.ndarray, reach: int) -> Floats:
     """Along the last axis, over `reach` samples to either side, or as many as there are."""
-    count = values.shape[-1]
-    sums = np.zeros((*values.shape[:-1], count + 2 * reach + 1))
-    sums[..., reach + 1 : reach + 1 + count] = values
-    sums.cumsum(axis=-1, out=sums)
-    reached = np.minimum(np.arange(count, dtype=float), reach)
-    return (sums[..., 2 * reach + 1 :] - sums[..., :count]) / (reached + reached[::-1] + 1)
+    count, width = values.shape[-1], 2 * reach + 1
+    sums = np.zeros((*values.shape[:-1], count + 2 * reach), np.promote_types(values.dtype, np.float32))
+    sums[..., reach : reach + count] = values
+    # Sums of 2, 4, 8 ... neighbours are quicker than a running sum, and carry no rounding along.
+    total, summed, size = sums[..., :count].copy(), 1, 1
+    while 2 * size <= width:
+        sums = sums[..., :-size] + sums[..., size:]
+        size *= 2
+        if width & size:
+            total += sums[..., summed : summed + count]
+            summed += size
+    return total
+
+
+def moving_mean(values: np.ndarray, reach: int) -> Floats:
+    reached = np.minimum(np.arange(values.shape[-1], dtype=np.float32), reach)
+    return moving_sum(values, reach) / (reached + reached[::-1] + 1)
 
 
 def _interpolate(time_s: Floats, values: np.ndarray, at_s: Floats) -> np.ndarray:
     """Cubic Hermite interpolation. Unlike a spline's, each value depends on four samples only."""
     if len(at_s) == len(time_s) and np.abs(at_s - time_s).max() < 1e-7:
         return values
-    steps = time_s[1:] - time_s[:-1]
-    chords = (values[..., 1:] - values[..., :-1]) / steps
-    # These weights are exact for a parabola; the cap keeps a very short step's noise out of a long one.
-    before, after = np.minimum(steps[1:], 4 * steps[:-1]), np.minimum(steps[:-1], 4 * steps[1:])
-    inner = (before * chords[..., :-1] + after * chords[..., 1:]) / (before + after)
+    took_s = steps(time_s)
+    # Dividing complex numbers is slow, and so is searching for each tick afresh.
+    per_s = 1 / took_s
+    piece = np.minimum(
+        np.interp(at_s, time_s, np.arange(len(time_s), dtype=float)).astype(int), len(took_s) - 1
+    )
+    chords = (values[..., 1:] - values[..., :-1]) * per_s
+    # This blend is exact for a parabola; the cap keeps a very short step's noise out of a long one.
+    before, after = np.minimum(took_s[1:], 4 * took_s[:-1]), np.minimum(took_s[:-1], 4 * took_s[1:])
+    inner = chords[..., :-1] + (chords[..., 1:] - chords[..., :-1]) * (after / (before + after))
     ends = 2 * chords[..., :1] - inner[..., :1], 2 * chords[..., -1:] - inner[..., -1:]
     slopes = np.concatenate([ends[0], inner, ends[1]], axis=-1)
-    cubic = (slopes[..., :-1] + slopes[..., 1:] - 2 * chords) / steps**2
-    square = (chords - slopes[..., :-1]) / steps - cubic * steps
-    piece = time_s[1:-1].searchsorted(at_s, side="right")
-    since = at_s - time_s[piece]
-    result = cubic.take(piece, axis=-1)
-    for coefficient in (square, slopes, values):
-        result = result * since + coefficient.take(piece, axis=-1)
+    since_s = at_s - time_s[piece]
+    share = since_s * per_s[piece]
+    result = values.take(piece, axis=-1)
+    result += chords.take(piece, axis=-1) * (since_s * share * (3 - 2 * share))
+    result += slopes.take(piece, axis=-1) * (since_s * (1 - share) ** 2)
+    result += slopes.take(piece + 1, axis=-1) * (since_s * share * (share - 1))
     return result

@@ -15,7 +15,7 @@ from engine.arrays import Bools, Floats, runs
 from engine.kinematics.motion import RATE_HZ, REST_MS, Filter
 from engine.kinematics.noise import measure_noise
 from engine.kinematics.polynomials import REACH, Fit
-from engine.kinematics.sampling import Samples, moving_mean
+from engine.kinematics.sampling import Samples, moving_sum
 
 _SHORTEST_RUN = 10
 _TILE = 8000
@@ -28,8 +28,8 @@ _LARGE = 0.25
 _ENERGY_REACH = 15
 _LONGEST_STEP_S = np.array([0.22, 0.4, 1.3, 2.2, np.inf, np.inf])[:, None, None]
 """Each width is used only where the samples are closer than this."""
-_VIBRATION = np.array([1.0, 1, 1, 1, 0, 0])[:, None, None]
-_DRIFT = np.array([1.0, 3, 10, 30, 90, 130])[:, None, None]
+_VIBRATION = np.array([1, 1, 1, 1, 0, 0], np.float32)[:, None, None]
+_DRIFT = np.array([1, 3, 10, 30, 90, 130], np.float32)[:, None, None]
 """How noise seen at the narrowest width spills into each: evenly for a sensor's vibration, and by the
 square of the width for a receiver's drift or a jump in position."""
 _PATH_ORDERS = (1, 2, 3)
@@ -121,12 +121,15 @@ class _Gains(NamedTuple):
     own: Floats
     nearby: Floats
     """The harmonic mean over the ticks from which energy is judged."""
+    say: Floats
+    """Turns a sum of energies over those ticks, each divided by its own gain, into their weighted mean."""
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=8)
 def _gains(fit: Fit, rows: tuple[int, ...], count: int) -> _Gains:
-    own = fit.noise_gains(count).take(rows, axis=1)
-    return _Gains(own, 1 / moving_mean(1 / own, _ENERGY_REACH))
+    own = fit.noise_gains(count).take(rows, axis=1).astype(np.float32)
+    say = 1 / moving_sum(1 / own, _ENERGY_REACH)
+    return _Gains(own, say * moving_sum(np.ones(count, np.float32), _ENERGY_REACH), say)
 
 
 def _shrink(fitted: Floats, gains: _Gains, variance: Floats, step_s: Floats, spill: Floats) -> Floats:
@@ -135,16 +138,25 @@ def _shrink(fitted: Floats, gains: _Gains, variance: Floats, step_s: Floats, spi
     The first row, a level such as speed, keeps its widest fit. The others are rates of change, and even
     their widest fit must stand out from the noise, or a poor receiver alone would seem to manoeuvre.
     """
-    details = fitted.copy()
-    details[:-1] -= fitted[1:]
+    # Details are small, so single precision is ample, and twice as quick.
+    details = fitted.astype(np.float32)
+    details[:-1] -= details[1:]
     # Ticks near an end are far noisier, so they have less say in how much signal there is.
-    energy = moving_mean(details * details / gains.own, _ENERGY_REACH) * gains.nearby
+    energy = moving_sum(details * details / gains.own, _ENERGY_REACH)
+    energy *= gains.say
     # A manoeuvre's detail fades towards the narrow widths. What grows there is a burst of noise.
     burst = np.maximum((energy[0] - 2 * energy[1]) / gains.nearby[0] - 2 * variance[0], 0)
-    level = variance + 1e-15 + burst * spill
+    level = burst * spill
+    level += variance + 1e-15
     noise = level * gains.nearby
     energy -= noise * (_SIGNIFICANCE + _MORE_FOR_LARGE * noise / (noise + _LARGE**2))
-    signal = np.maximum(energy, 0, out=energy) * (step_s < _LONGEST_STEP_S)
-    kept = signal / (signal + level * gains.own)
-    kept[-1, 0] = 1
-    return np.einsum("wrn,wrn->rn", details, kept)[None]
+    signal = np.maximum(energy, 0, out=energy)
+    signal *= step_s < _LONGEST_STEP_S
+    level *= gains.own
+    level += signal
+    kept = np.divide(signal, level, out=signal)
+    kept[-1, 0] = 0
+    kept *= details
+    merged = kept.sum(axis=0).astype(float)
+    merged[0] += fitted[-1, 0]
+    return merged[None]

@@ -7,7 +7,7 @@ import numpy as np
 from engine.arrays import Floats
 from engine.kinematics.legs import Leg
 from engine.kinematics.mounting import settled, slow
-from engine.kinematics.sampling import Samples, moving_mean, neighbourhoods
+from engine.kinematics.sampling import Samples, moving_mean, moving_sum, neighbourhoods
 from engine.trips.trip import Role
 
 _TELLING_MS2 = 0.3
@@ -65,5 +65,5 @@ def _steered(leg: Leg, angles: Samples) -> Floats:
                 gain[ticks] = covariance / own_variance
     blended = np.interp(angles.time_s, leg.grid_s, moving_mean(gain, _BLEND_REACH))
     turning = leg.sensed_turning(angles.time_s, unscaled.values * blended)
-    turning[:, moving_mean(gain == 0, 2 * _BLEND_REACH) > 0] = np.nan
+    turning[:, moving_sum(gain == 0, 2 * _BLEND_REACH) > 0] = np.nan
     return turning

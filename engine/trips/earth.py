@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from engine.arrays import Floats
-from engine.trips.series import steps
+from engine.arrays import Floats, steps
 
 _RADIUS_M = 6378137.0
 _ECCENTRICITY_SQUARED = 6.69437999014e-3

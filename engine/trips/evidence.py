@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.arrays import Floats
+from engine.arrays import Floats, steps
 from engine.trips.earth import project
 from engine.trips.meaning import Aid
-from engine.trips.series import Samples, Stream, quantile, sensors, steps
+from engine.trips.series import Samples, Stream, quantile, sensors
 from engine.trips.trip import Role
 from engine.trips.units import UNITS, Unit, frame_unit
 

@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.arrays import Bools, Floats
+from engine.arrays import Bools, Floats, steps
 from engine.trips.evidence import Travel
 from engine.trips.findings import Findings
 from engine.trips.meaning import Aid
 from engine.trips.outliers import spikes
 from engine.trips.screening import fresh_samples, without_fix
-from engine.trips.series import Samples, Sensor, Stream, quantile, sensors, steps, within
+from engine.trips.series import Samples, Sensor, Stream, quantile, sensors, within
 from engine.trips.trip import Role
 from engine.trips.units import UNITS
 

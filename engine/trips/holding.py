@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.arrays import Bools, Floats, Ints, runs
-from engine.trips.series import Samples, quantile, steps, within
+from engine.arrays import Bools, Floats, Ints, runs, steps
+from engine.trips.series import Samples, quantile, within
 
 _FEWEST_RUNS = 8
 _MOST_JITTER_S = 3.0

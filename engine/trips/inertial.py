@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from engine.arrays import steps
 from engine.trips.evidence import Travel, nearest_unit, rate_factor
 from engine.trips.findings import Findings
 from engine.trips.meaning import ACCELS, GRAVITIES, GYROS, Aid
 from engine.trips.outliers import spikes
 from engine.trips.screening import flagged_bad, fresh_samples
-from engine.trips.series import Samples, Sensor, Stream, quantile, sensors, steps
+from engine.trips.series import Samples, Sensor, Stream, quantile, sensors
 from engine.trips.trip import Role
 from engine.trips.units import DIMENSIONS, GRAVITY_MS2, UNITS, Dimension, Unit
 

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.arrays import Bools, Floats, Ints
-from engine.trips.series import Samples, quantile, steps, within
+from engine.arrays import Bools, Floats, Ints, steps
+from engine.trips.series import Samples, quantile, within
 
 _LONGEST_SPIKE_S = 1.0
 _LONGEST_SPIKE_SAMPLES = 3

@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.arrays import Bools, Floats
+from engine.arrays import Bools, Floats, steps
 from engine.trips.earth import project
 from engine.trips.findings import Findings
 from engine.trips.holding import repeats
 from engine.trips.meaning import Aid
 from engine.trips.outliers import FASTEST_MS, position_jumps
 from engine.trips.screening import fresh_samples, without_fix
-from engine.trips.series import Samples, Sensor, Stream, quantile, sensors, steps, within
+from engine.trips.series import Samples, Sensor, Stream, quantile, sensors, within
 from engine.trips.trip import Role
 from engine.trips.units import GRAVITY_MS2, UNITS, Unit
 

@@ -91,10 +91,6 @@ def quantile(values: Floats, share: float = 0.5) -> float:
     return float(spread[rank])
 
 
-def steps(values: Floats) -> Floats:
-    return values[1:] - values[:-1]
-
-
 def last_known(known: Bools) -> Ints:
     """For each row, the latest row that is `known`; before the first such row, that one."""
     return np.maximum.accumulate(np.where(known, np.arange(len(known)), known.argmax()))

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pyarrow as pa
 
-from engine.arrays import Floats, Ints
+from engine.arrays import Floats, Ints, steps
 from engine.errors import InputError
 from engine.progress import Progress
 from engine.tables.cells import Texts, count_unreadable, parse_numbers
@@ -17,7 +17,7 @@ from engine.trips.evidence import frame_rate, pace_m
 from engine.trips.findings import Findings
 from engine.trips.meaning import Aid, Kind
 from engine.trips.notation import FLAGS, read_text_column
-from engine.trips.series import Stream, steps
+from engine.trips.series import Stream
 from engine.trips.timeline import put_in_order, time_unit, to_clock
 from engine.trips.tracks import Track, split_tracks
 from engine.trips.trip import Role

@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 import numpy as np
 
-from engine.arrays import Floats, Ints
+from engine.arrays import Floats, Ints, steps
 from engine.trips.clock import DAY_S, Clock
 from engine.trips.findings import Findings
-from engine.trips.series import quantile, steps
+from engine.trips.series import quantile
 from engine.trips.units import UNITS, Unit
 
 _HOUR_S = 3600.0
