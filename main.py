@@ -1,6 +1,5 @@
 """RoadJury: opens the window, or hands a subcommand to the command line."""
 
-import multiprocessing
 import os
 import sys
 from pathlib import Path
@@ -9,9 +8,14 @@ from cli import COMMANDS
 
 
 def main() -> None:
-    multiprocessing.freeze_support()
+    if getattr(sys, "frozen", False):
+        import multiprocessing
+
+        multiprocessing.freeze_support()
     # Our matrices are small and our work is spread over processes, so BLAS threads would only spin.
     os.environ.setdefault("OMP_NUM_THREADS", "1")
+    # Until it has seen a block this large freed, glibc returns memory to the system after every array.
+    bytes(31 * 2**20)
     words = sys.argv[1:]
     # A bare word that names no file is a mistyped command, and deserves the usage message.
     if words and (words[0] in COMMANDS or not (Path(words[0]).exists() or Path(words[0]).suffix)):

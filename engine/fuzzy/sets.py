@@ -78,7 +78,7 @@ class Variable:
         plateaus = [(term.upper[1], term.upper[2]) for term in self.terms]
         if plateaus != sorted(plateaus):
             raise InputError(f"{self.name}: the terms must stay in rising order")
-        corners = np.unique([0.0, *(corner for term in self.terms for corner in term.upper)])
+        corners = np.array(sorted({0.0, *(corner for term in self.terms for corner in term.upper)}))
         probes = np.sort(np.concatenate([corners, (corners[1:] + corners[:-1]) / 2]))
         uncovered = probes[self.memberships(probes)[1].max(axis=0) == 0]
         if uncovered.size:

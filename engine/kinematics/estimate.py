@@ -2,12 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from concurrent.futures import ThreadPoolExecutor
-from itertools import count
+from functools import partial
 
 import numpy as np
 
-from engine.arrays import Floats, runs
+from engine.arrays import Floats, blockwise, runs, side_by_side
 from engine.kinematics.device import read_device
 from engine.kinematics.kalman import track
 from engine.kinematics.legs import Leg, legs
@@ -15,12 +14,13 @@ from engine.kinematics.motion import RATE_HZ, Filter, Motion
 from engine.kinematics.quality import Sources, describe, usual_step_s
 from engine.kinematics.sampling import MAX_STEP_S
 from engine.kinematics.vehicle_sensors import vehicle_turnings
-from engine.trips.trip import Role, Trip
+from engine.trips.trip import Channel, Role, Trip
 
 _LONGEST_BRIDGE_S = 120
 """With no positions, distance across a longer gap is unknown, and not counted."""
 _LIMIT_MEMORY_S = 10
-_THREADS_FROM_S = 3 * 3600
+_ROWS_PER_TICK = 6
+"""One for each width of the smoother."""
 
 
 def estimate_motion(trip: Trip, filter: Filter = Filter.SMOOTHER) -> Motion:
@@ -53,7 +53,8 @@ def estimate_motion(trip: Trip, filter: Filter = Filter.SMOOTHER) -> Motion:
 def _blocks(trip: Trip, filter: Filter) -> Iterable[tuple[Floats, Sources, float]]:
     """Each leg's time, signals and position, shape (7, n), with its sources and its length in metres."""
 
-    def block(number: int, leg: Leg) -> tuple[Floats, Sources, float]:
+    def block(numbered: tuple[int, Leg]) -> tuple[Floats, Sources, float]:
+        number, leg = numbered
         signals, sources = _signals(leg)
         if filter == Filter.EKF:
             signals = track(leg, signals)
@@ -62,12 +63,8 @@ def _blocks(trip: Trip, filter: Filter) -> Iterable[tuple[Floats, Sources, float
             rows = np.hstack([_unknown_at(leg.grid_s[0] - 1 / RATE_HZ), rows])
         return rows, sources, leg.distance_m
 
-    work = count(), legs(trip, Filter.NONE if filter == Filter.EKF else filter)
-    if trip.duration_s < _THREADS_FROM_S:
-        return map(block, *work)
-    # NumPy releases the interpreter's lock; two threads keep the memory small.
-    with ThreadPoolExecutor(2) as pool:
-        return list(pool.map(block, *work))
+    numbered = enumerate(legs(trip, Filter.NONE if filter == Filter.EKF else filter))
+    return side_by_side(block, numbered, round(trip.duration_s * RATE_HZ) * _ROWS_PER_TICK)
 
 
 def _signals(leg: Leg) -> tuple[Floats, Sources]:
@@ -148,6 +145,10 @@ def _speed_limits(trip: Trip, time_s: Floats) -> Floats:
     limits = trip.channels.get(Role.SPEED_LIMIT)
     if limits is None or not len(limits.values):
         return np.full(len(time_s), np.nan)
+    return blockwise(partial(_limits_at, limits), time_s)
+
+
+def _limits_at(limits: Channel, time_s: Floats) -> Floats:
     last = np.maximum(limits.time_s.searchsorted(time_s + 0.5 / RATE_HZ) - 1, 0)
     limit_ms, age_s = limits.values[last], time_s - limits.time_s[last]
     repeated = (last > 0) & (limit_ms == limits.values[last - 1])

@@ -6,7 +6,7 @@ from math import ceil
 
 import numpy as np
 
-from engine.arrays import Bools, Floats, blockwise, runs, steps
+from engine.arrays import Bools, Floats, large_steps, runs
 from engine.kinematics.course import STEERING_SPEED_MS, swept_velocity
 from engine.kinematics.motion import HORIZON_S, RATE_HZ, REST_MS, Filter
 from engine.kinematics.once import once
@@ -186,7 +186,7 @@ def legs(trip: Trip, filter: Filter) -> Iterator[Leg]:
 
 
 def _unwrapped(angles_rad: Floats) -> Floats:
-    wraps = np.flatnonzero(blockwise(lambda a: np.abs(steps(a)) > np.pi, angles_rad, overlap=1)) + 1
+    wraps = large_steps(angles_rad, np.pi) + 1
     laps = np.rint(np.append(angles_rad[0], angles_rad[wraps] - angles_rad[wraps - 1]) / (2 * np.pi)).cumsum()
     return angles_rad - (2 * np.pi * laps).repeat(np.diff(wraps, prepend=0, append=len(angles_rad)))
 
@@ -195,7 +195,7 @@ def _covered_spans(trip: Trip) -> list[list[float]]:
     spans: list[list[float]] = []
     for role in (Role.SPEED, Role.X):
         if role in trip.channels and len(time_s := trip.channels[role].time_s):
-            gaps = np.flatnonzero(blockwise(lambda t: steps(t) > MAX_STEP_S, time_s, overlap=1))
+            gaps = large_steps(time_s, MAX_STEP_S)
             starts_s, ends_s = [time_s[0], *time_s[gaps + 1]], [*time_s[gaps], time_s[-1]]
             spans += [[a, z] for a, z in zip(starts_s, ends_s, strict=True) if z - a >= _SHORTEST_LEG_S]
     merged: list[list[float]] = []

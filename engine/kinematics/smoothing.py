@@ -18,7 +18,7 @@ from engine.kinematics.polynomials import REACH, Fit
 from engine.kinematics.sampling import Samples, moving_sum
 
 _SHORTEST_RUN = 10
-_TILE = 8000
+_TILE = 16_000
 """Ticks worked on at once, so that their widths take little memory."""
 _SIGNIFICANCE = 3.0
 """Detail with less than this many times the energy of noise is dropped."""

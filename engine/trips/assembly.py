@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from engine.arrays import Floats
+from engine.arrays import Floats, blockwise
 from engine.errors import InputError
 from engine.progress import Progress, ignore_progress, part_of
 from engine.tables.table import Table
@@ -112,8 +112,7 @@ def _trip(
 
 def _from_origin(time_s: Floats, origin_s: float) -> Floats:
     """To the microsecond, which is all that a float keeps of an epoch time."""
-    elapsed_s = time_s - origin_s
-    return elapsed_s.round(6, out=elapsed_s)
+    return blockwise(lambda block: (block - origin_s).round(6), time_s)
 
 
 def _channels(streams: list[Stream], findings: Findings) -> tuple[dict[Role, Channel], Findings]:

@@ -2,14 +2,14 @@
 
 import re
 from datetime import datetime
-from functools import reduce
+from functools import partial, reduce
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from engine.arrays import Floats, Ints
+from engine.arrays import Floats, Ints, blockwise
 from engine.tables.cells import Texts, offsets_of, parse_numbers, to_floats, to_labels
 
 DAY_S = 86400.0
@@ -56,12 +56,8 @@ def parse_clock(texts: Texts, dates: Texts | None = None) -> Clock | None:
     """`dates` is a column of dates that stand apart from their times. None if no cell is a time."""
     for zone in (None, "UTC"):
         try:
-            texts.slice(0, 1).cast(pa.timestamp("ns", zone))  # failing on many cells is slow
-            seconds: Floats = np.empty(len(texts))
-            for start in range(0, len(texts), _BLOCK):
-                ticks = texts.slice(start, _BLOCK).cast(pa.timestamp("ns", zone)).view(pa.int64())
-                seconds[start : start + _BLOCK] = to_floats(ticks) / 1e9
-            return Clock(seconds, dated=True, local=zone is None)
+            _iso_seconds(zone, texts[:1])  # failing on many cells is slow
+            return Clock(blockwise(partial(_iso_seconds, zone), texts), dated=True, local=zone is None)
         except pa.ArrowInvalid:
             continue
     parts = _sliced(texts) or _extracted(texts)
@@ -83,6 +79,10 @@ def parse_clock(texts: Texts, dates: Texts | None = None) -> Clock | None:
         days = _midnights(*to_labels(dates))
     local = not any(tail["sign"] for tail in tails)
     return Clock(seconds if days is None else seconds + days, days is not None, local)
+
+
+def _iso_seconds(zone: str | None, texts: Texts) -> Floats:
+    return to_floats(texts.cast(pa.timestamp("ns", zone)).view(pa.int64())) / 1e9
 
 
 def _extracted(texts: Texts) -> _Parts | None:

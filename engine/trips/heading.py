@@ -1,17 +1,18 @@
 """The direction of travel. The positions tell its sense and zero, and whether it follows the vehicle."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from engine.arrays import Bools, Floats, steps
+from engine.arrays import Bools, Floats, blockwise
 from engine.trips.evidence import Travel
 from engine.trips.findings import Findings
 from engine.trips.meaning import Aid
 from engine.trips.outliers import spikes
 from engine.trips.screening import fresh_samples, without_fix
-from engine.trips.series import Samples, Sensor, Stream, quantile, sensors, within
+from engine.trips.series import Samples, Sensor, Stream, quantile, second_starts, sensors, within
 from engine.trips.trip import Role
 from engine.trips.units import UNITS
 
@@ -28,13 +29,16 @@ class _Convention(NamedTuple):
     sense: int
     zero_rad: float
 
+    def to_compass(self, factor: float, logged: Floats) -> Floats:
+        return logged * (self.sense * factor) + self.zero_rad
+
 
 def find_heading(
     streams: Sequence[Stream], path: Samples | None, travel: Travel | None, findings: Findings
 ) -> tuple[Samples, Sensor] | None:
     for sensor in sensors(streams, Role.HEADING):
         column, logged = sensor.columns[0], sensor.samples()
-        unknown = (logged.axes[0] == -1) | (np.abs(logged.axes[0]) >= 999)
+        unknown = blockwise(lambda angles: (angles == -1) | (np.abs(angles) >= 999), logged.axes[0])
         # What a lost fix costs is already counted for the positions.
         faults = {"": unknown | without_fix(sensor.stream, Aid.FIX_VALID)}
         logged = fresh_samples(sensor, logged, faults, Aid.FIX_TIME, findings.branch())
@@ -54,8 +58,7 @@ def find_heading(
             convention = _Convention(1, 0.0)
         if unit is None or convention is None or unit.name not in ("deg", "rad"):
             continue
-        heading_rad = logged.axes[0] * (convention.sense * unit.factor)
-        heading_rad += convention.zero_rad
+        heading_rad = blockwise(partial(convention.to_compass, unit.factor), logged.axes[0])
         heading = Samples(logged.time_s, (heading_rad,))
         heading = heading.keep(~_spikes(heading))
         heading = heading.keep(~_astray(heading, path)) if path and heading.size else heading
@@ -83,13 +86,13 @@ def _convention(logged: Samples, factor: float, travel: Travel, least_agreement:
 
 
 def _spikes(heading: Samples) -> Bools:
-    angles = heading.axes[0].astype(np.float32)
-    return spikes(Samples(heading.time_s, (np.cos(angles), np.sin(angles))), _SPIKE_RAD, _SPIKE_RAD_PER_S)
+    axes = (blockwise(partial(part, dtype=np.float32), heading.axes[0]) for part in (np.cos, np.sin))
+    return spikes(Samples(heading.time_s, tuple(axes)), _SPIKE_RAD, _SPIKE_RAD_PER_S)
 
 
 def _astray(heading: Samples, path: Samples) -> Bools:
     """The seconds in which it points away from where the vehicle is going, as when it is stuck."""
-    starts = np.flatnonzero(np.append(True, steps(np.floor(heading.time_s))))
+    starts = second_starts(heading.time_s)
     time_s: Floats = heading.time_s[starts]
     east_m, north_m = np.subtract(path.at(time_s + 1), path.at(time_s - 1))
     fixes = np.searchsorted(path.time_s, time_s + 1.5) - np.searchsorted(path.time_s, time_s - 1.5)

@@ -1,10 +1,12 @@
 """Loggers repeat a slow sensor's last value on every row. This finds the moments when it was new."""
 
+from functools import reduce
+from operator import or_
 from typing import NamedTuple
 
 import numpy as np
 
-from engine.arrays import Bools, Floats, Ints, runs, steps
+from engine.arrays import Bools, Floats, Ints, blockwise, runs, steps
 from engine.trips.series import Samples, quantile, within
 
 _FEWEST_RUNS = 8
@@ -22,23 +24,23 @@ class Runs(NamedTuple):
 
 def changes(samples: Samples) -> Bools:
     """Whether each sample but the first differs from the one before."""
-    changed = samples.axes[0][1:] != samples.axes[0][:-1]
-    for axis in samples.axes[1:]:
-        changed |= axis[1:] != axis[:-1]
-    return changed
+    return blockwise(_any_change, *samples.axes, overlap=1)
+
+
+def _any_change(*axes: Floats) -> Bools:
+    return reduce(or_, (axis[1:] != axis[:-1] for axis in axes))
 
 
 def repeats(samples: Samples) -> Runs:
     """The runs of two samples or more."""
-    same = np.concatenate([[False], ~changes(samples), [False]])
-    edges = np.flatnonzero(same[1:] != same[:-1])
-    starts, stops = edges[::2], edges[1::2] + 1
+    starts, stops = runs(~changes(samples))
+    stops = stops + 1
     return Runs(starts, stops, samples.time_s[np.minimum(stops, samples.size - 1)] - samples.time_s[starts])
 
 
 def one_per_time(samples: Samples) -> Samples:
     """Rows of one time are repeats, unless the clock is coarser than the rows: then they are spread out."""
-    again = samples.time_s[1:] == samples.time_s[:-1]
+    again = ~blockwise(_any_change, samples.time_s, overlap=1)
     if not again.any():
         return samples
     firsts = np.flatnonzero(np.concatenate([[True], ~again]))

@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.arrays import steps
+from engine.arrays import blockwise, steps
 from engine.trips.evidence import Travel, nearest_unit, rate_factor
 from engine.trips.findings import Findings
 from engine.trips.meaning import ACCELS, GRAVITIES, GYROS, Aid
 from engine.trips.outliers import spikes
 from engine.trips.screening import flagged_bad, fresh_samples
-from engine.trips.series import Samples, Sensor, Stream, quantile, sensors
+from engine.trips.series import Samples, Sensor, Stream, quantile, sensors, step_quantile
 from engine.trips.trip import Role
 from engine.trips.units import DIMENSIONS, GRAVITY_MS2, UNITS, Dimension, Unit
 
@@ -75,10 +75,10 @@ def find_inertial(
                 findings.remarks.append(f'"{sensor.label}" was left out: its unit is not stated or evident.')
             continue
         samples = logged.scaled(unit.factor)
-        rough_road = 3 * max(quantile(np.abs(steps(axis[:50_000])), 0.97) for axis in samples.axes)
+        rough_road = 3 * max(step_quantile(axis[:50_000], 0.97) for axis in samples.axes)
         wrong = spikes(samples, max(scale.least_spike, rough_road))
         for axis in samples.axes:
-            wrong |= (axis > scale.largest) | (axis < -scale.largest)
+            wrong |= blockwise(lambda block: np.abs(block) > scale.largest, axis)
         findings.drop(np.count_nonzero(wrong), what)
         samples = samples.keep(~wrong)
         if samples.size < 2:

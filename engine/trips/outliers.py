@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.arrays import Bools, Floats, Ints, steps
-from engine.trips.series import Samples, quantile, within
+from engine.arrays import Bools, Floats, Ints, blockwise, large_steps, steps
+from engine.trips.series import Samples, quantile, step_quantile, within
 
 _LONGEST_SPIKE_S = 1.0
 _LONGEST_SPIKE_SAMPLES = 3
@@ -24,30 +24,28 @@ FASTEST_MS = 140.0
 
 def spikes(samples: Samples, least: float, per_second: float = 0.0) -> Bools:
     """A step away that is undone within moments, and far above both `least` and the noise."""
-    found = np.zeros(samples.size, bool)
+    found, time_s = np.zeros(samples.size, bool), samples.time_s
     for axis in samples.axes:
-        if axis.max() - axis.min() <= least:
+        big = large_steps(axis, max(least, _NOISE_FACTOR * step_quantile(axis)))
+        if not len(big):
             continue
-        sizes = steps(axis)
-        np.abs(sizes, out=sizes)
-        big = np.flatnonzero(sizes > max(least, _NOISE_FACTOR * quantile(sizes)))
-        big = big[sizes[big] > least + per_second * (samples.time_s[big + 1] - samples.time_s[big])]
+        big = big[np.abs(axis[big + 1] - axis[big]) > least + per_second * (time_s[big + 1] - time_s[big])]
         if len(big) and samples.size > 3:
             # At either end of the log there is no seeing whether a step is undone.
-            found[0] |= big[0] == 0 and sizes[0] > 3 * sizes[1]
-            found[-1] |= big[-1] == len(sizes) - 1 and sizes[-1] > 3 * sizes[-2]
-            found |= _undone(samples.time_s, big, axis[big + 1] - axis[big], _LONGEST_SPIKE_S)[0]
+            found[0] |= big[0] == 0 and abs(axis[1] - axis[0]) > 3 * abs(axis[2] - axis[1])
+            found[-1] |= big[-1] == len(axis) - 2 and abs(axis[-1] - axis[-2]) > 3 * abs(axis[-2] - axis[-3])
+            found |= _undone(time_s, big, axis[big + 1] - axis[big], _LONGEST_SPIKE_S)[0]
     return found
 
 
 def speed_faults(speed: Samples) -> Bools:
     faults = spikes(speed, 0.5, _SPIKE_MS2)
     time_s, (values,) = speed.keep(~faults)
-    change = steps(values)
-    slack_ms = max(_SPEED_SLACK_MS, _NOISE_FACTOR * quantile(np.abs(change), 0.25))
-    leaps = np.flatnonzero(np.abs(change) > slack_ms)
-    hardest_ms2 = np.where(change[leaps] > 0, _HARDEST_LAUNCH_MS2, _HARDEST_BRAKING_MS2)
-    leaps = leaps[np.abs(change[leaps]) > slack_ms + hardest_ms2 * (time_s[leaps + 1] - time_s[leaps])]
+    slack_ms = max(_SPEED_SLACK_MS, _NOISE_FACTOR * step_quantile(values, 0.25))
+    leaps = large_steps(values, slack_ms)
+    change = values[leaps + 1] - values[leaps]
+    hardest_ms2 = np.where(change > 0, _HARDEST_LAUNCH_MS2, _HARDEST_BRAKING_MS2)
+    leaps = leaps[np.abs(change) > slack_ms + hardest_ms2 * (time_s[leaps + 1] - time_s[leaps])]
     if not len(leaps):
         return faults
     starts, stops = np.append(0, leaps + 1), np.append(leaps + 1, len(values))
@@ -56,7 +54,7 @@ def speed_faults(speed: Samples) -> Bools:
     placeholder = constant & ((values[starts] > _PLACEHOLDER_SPEED_MS) | (inner & (values[starts] == 0)))
     wrong = within(len(values), starts[placeholder], stops[placeholder])
     leaps = leaps[~(placeholder[:-1] | placeholder[1:])]
-    detours, lone = _resolve(time_s, leaps, change[leaps])
+    detours, lone = _resolve(time_s, leaps, values[leaps + 1] - values[leaps])
     faults[~faults] = wrong | detours | _holes(time_s, leaps[lone])
     return faults
 
@@ -73,39 +71,42 @@ def position_jumps(path: Samples) -> Jumps | None:
     """A step is a jump if it departs from the steps around it by more than a vehicle can swerve."""
     if path.size < 4:
         return None
-    # Single precision is ample for steps, and halves the memory that ten hours take.
-    took_s, *velocity = (
-        np.subtract(axis[1:], axis[:-1], out=np.empty(path.size - 1, np.float32), casting="same_kind")
-        for axis in (path.time_s, *path.axes)
-    )
-    for axis in velocity:
-        axis /= took_s
-    surprise_m = (np.abs(steps(velocity[0])) + np.abs(steps(velocity[1]))) * took_s[1:]
+    surprise_m = blockwise(_surprise_m, path.time_s, *path.axes, overlap=2)
     slack_m = max(_POSITION_SLACK_M, _NOISE_FACTOR / 2 * quantile(surprise_m))
     suspects = np.flatnonzero(surprise_m > slack_m)
     if not len(suspects):
         return None
-    suspects = np.flatnonzero(within(len(took_s), suspects, suspects + 2))
-    width = min(7, len(took_s))
-    around = np.clip(suspects - width // 2, 0, len(took_s) - width)[:, None] + np.arange(width)
-    east, north = (np.sort(axis[around])[:, width // 2] for axis in velocity)
-    usual = east + 1j * north
-    own, own_s = velocity[0][suspects] + 1j * velocity[1][suspects], took_s[suspects]
+    count = path.size - 1
+    suspects = np.flatnonzero(within(count, suspects, suspects + 2))
+    width = min(7, count)
+    around = np.clip(suspects - width // 2, 0, count - width)[:, None] + np.arange(width)
+    took_s, east_m, north_m = (axis[around + 1] - axis[around] for axis in (path.time_s, *path.axes))
+    east, north = (np.sort(moved_m / took_s)[:, width // 2] for moved_m in (east_m, north_m))
+    usual, itself = east + 1j * north, around == suspects[:, None]
+    own_s = took_s[itself]
+    own = (east_m[itself] + 1j * north_m[itself]) / own_s
     extra_m = (own - usual) * own_s
     # At either end of the log the usual velocity is that of some steps away.
     away = np.maximum(np.abs(suspects - around[:, width // 2]), 1)
-    allowed_m = slack_m + own_s * (_SWERVE_MS2 * away * np.maximum(own_s, took_s[around].mean(axis=1)))
+    allowed_m = slack_m + own_s * (_SWERVE_MS2 * away * np.maximum(own_s, took_s.mean(axis=1)))
     jumps = (np.abs(extra_m) > allowed_m + 0.2 * np.abs(usual) * own_s) | (
         np.abs(own) * own_s > slack_m + FASTEST_MS * own_s
     )
     if not jumps.any():
         return None
-    leaps, extra_m = suspects[jumps], extra_m[jumps]
+    leaps, extra_m, own_s = suspects[jumps], extra_m[jumps], own_s[jumps]
     detours, lone = _resolve(path.time_s, leaps, extra_m)
-    small = lone & (np.abs(extra_m) < _CORRECTION_M) & (took_s[leaps] < _CORRECTION_STEP_S)
+    small = lone & (np.abs(extra_m) < _CORRECTION_M) & (own_s < _CORRECTION_STEP_S)
     faults = detours | _holes(path.time_s, leaps[lone & ~small])
-    closed = small | (lone & (np.abs(extra_m) > FASTEST_MS * took_s[leaps]))
+    closed = small | (lone & (np.abs(extra_m) > FASTEST_MS * own_s))
     return Jumps(faults, path.time_s[leaps[closed] + 1], extra_m[closed])
+
+
+def _surprise_m(time_s: Floats, east_m: Floats, north_m: Floats) -> Floats:
+    """How far each step ends from where the step before it was heading."""
+    # Single precision is ample for steps, and halves the memory that ten hours take.
+    took_s, east, north = (steps(axis).astype(np.float32) for axis in (time_s, east_m, north_m))
+    return (np.abs(steps(east / took_s)) + np.abs(steps(north / took_s))) * took_s[1:]
 
 
 def _resolve(time_s: Floats, leaps: Ints, sizes: np.ndarray) -> tuple[Bools, Bools]:

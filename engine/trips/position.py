@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.arrays import Bools, Floats, steps
+from engine.arrays import Bools, Floats, blockwise, steps
 from engine.trips.earth import project
 from engine.trips.findings import Findings
 from engine.trips.holding import repeats
@@ -66,13 +66,16 @@ def _without_jumps(path: Samples, findings: Findings) -> Samples:
         return path
     findings.drop(np.count_nonzero(jumps.faults), "position(s) at a jump")
     findings.drop(len(jumps.corrections_s), "lasting jump(s) of the path")
-    time_s, (east_m, north_m, *degrees) = path.keep(~jumps.faults)
-    if degrees:
+    if degrees := path.axes[2:]:
+        time_s, degrees = Samples(path.time_s, degrees).keep(~jumps.faults)
         east_m, north_m = project(*degrees)
-    shift_m = np.append(0, jumps.corrections_m.cumsum())[
-        np.searchsorted(jumps.corrections_s, time_s, "right")
-    ]
-    return Samples(time_s, (east_m - shift_m.real, north_m - shift_m.imag, *degrees))
+    else:
+        time_s, (east_m, north_m) = path.keep(~jumps.faults)
+    if len(jumps.corrections_s):
+        lengths = np.diff(time_s.searchsorted(jumps.corrections_s), prepend=0, append=len(time_s))
+        shift_m = np.append(0, jumps.corrections_m.cumsum())
+        east_m, north_m = east_m - shift_m.real.repeat(lengths), north_m - shift_m.imag.repeat(lengths)
+    return Samples(time_s, (east_m, north_m, *degrees))
 
 
 def _read_coordinates(sensor: Sensor, findings: Findings) -> tuple[Samples, Unit]:
@@ -80,12 +83,12 @@ def _read_coordinates(sensor: Sensor, findings: Findings) -> tuple[Samples, Unit
     unit = findings.unit_of(sensor.columns[0]) or _coordinate_unit(sensor, findings)
     units = unit, findings.unit_of(sensor.columns[1]) or unit
     latitude, longitude = map(_degrees, logged.axes, units)
-    impossible = (np.abs(latitude) > 90) | (longitude < -180) | (longitude > 360)
+    impossible = blockwise(_off_the_globe, latitude, longitude)
     # A path may touch or even start at 0,0 in a simulation. Real ones are nowhere near.
     for axis in (latitude, longitude):
         if (zero := axis == 0).any() and not _passes_zero(axis):
             impossible |= zero if axis[~zero].size else (latitude == 0) & (longitude == 0)
-    if not ((latitude != 0) | (longitude != 0)).any():
+    if zero.all() and not latitude.any():
         impossible[:] = True
     faults = {
         "position(s) without a good fix": without_fix(sensor.stream, Aid.FIX_VALID),
@@ -94,6 +97,10 @@ def _read_coordinates(sensor: Sensor, findings: Findings) -> tuple[Samples, Unit
     fixes = Samples(logged.time_s, (latitude, longitude))
     fixes = fresh_samples(sensor, fixes, faults, Aid.FIX_TIME, findings)
     return Samples(fixes.time_s, (*project(*fixes.axes), *fixes.axes)), unit
+
+
+def _off_the_globe(latitude: Floats, longitude: Floats) -> Bools:
+    return (np.abs(latitude) > 90) | (longitude < -180) | (longitude > 360)
 
 
 def _passes_zero(degrees: Floats) -> bool:
@@ -121,7 +128,7 @@ def _degrees(values: Floats, unit: Unit) -> Floats:
 def _read_metres(sensor: Sensor, findings: Findings) -> tuple[Samples, Unit]:
     logged, unit = sensor.samples(), findings.unit_of(sensor.columns[0])
     x, y = logged.axes
-    impossible = (np.abs(x) > _FARTHEST_M) | (np.abs(y) > _FARTHEST_M)
+    impossible = blockwise(lambda x, y: np.fmax(np.abs(x), np.abs(y)) > _FARTHEST_M, x, y)
     if (equal := x == y).any():
         impossible[equal] |= (x[equal, None] == _PLACEHOLDERS).any(axis=1)
         impossible |= _stranded_at_zero(logged, equal & (x == 0))

@@ -1,8 +1,11 @@
 """The first steps of cleaning, which every sensor shares."""
 
+from functools import reduce
+from operator import and_
+
 import numpy as np
 
-from engine.arrays import Bools
+from engine.arrays import Bools, blockwise
 from engine.trips.findings import Findings
 from engine.trips.holding import at_sensor_rate, on_own_clock, one_per_time
 from engine.trips.meaning import Aid
@@ -41,9 +44,7 @@ def fresh_samples(
     resting: Bools | None = None,
 ) -> Samples:
     """Without empty cells, repeats and the `faults`, which are masks of rows by their description."""
-    good = np.isfinite(samples.axes[0])
-    for axis in samples.axes[1:]:
-        good &= np.isfinite(axis)
+    good = blockwise(lambda *axes: reduce(and_, map(np.isfinite, axes)), *samples.axes)
     for what, bad in faults.items():
         if bad.any():
             findings.drop(np.count_nonzero(bad & good), what)

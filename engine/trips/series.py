@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
 
-from engine.arrays import Bools, Floats, Ints
+from engine.arrays import Bools, Floats, Ints, blockwise, side_by_side, steps
 from engine.trips.columns import Column
 from engine.trips.meaning import Kind
 
@@ -24,10 +25,13 @@ class Samples(NamedTuple):
         """Without a copy if nothing goes, so that a clean log's channels share one array of times."""
         if which.dtype == bool and which.all():
             return self
-        return Samples(self.time_s[which], tuple(axis[which] for axis in self.axes))
+        time_s, *axes = side_by_side(itemgetter(which), (self.time_s, *self.axes), self.size)
+        return Samples(time_s, tuple(axes))
 
     def scaled(self, factor: float) -> "Samples":
-        return self if factor == 1 else Samples(self.time_s, tuple(axis * factor for axis in self.axes))
+        if factor == 1:
+            return self
+        return Samples(self.time_s, tuple(blockwise(lambda part: part * factor, axis) for axis in self.axes))
 
     def at(self, time_s: Floats) -> list[Floats]:
         return [np.interp(time_s, self.time_s, axis) for axis in self.axes]
@@ -83,12 +87,26 @@ def quantile(values: Floats, share: float = 0.5) -> float:
     """Of an even spread of the values, which must be finite; 0 of none."""
     if not len(values):
         return 0.0
-    # An odd stride does not lock on to rows that alternate.
-    spread = values[:: len(values) // _ENOUGH_FOR_A_QUANTILE | 1]
+    spread = values[:: _stride(len(values))].copy()
     rank = round(share * (len(spread) - 1))
-    spread = spread.copy()
     spread.partition(rank)
     return float(spread[rank])
+
+
+def step_quantile(values: Floats, share: float = 0.5) -> float:
+    """`quantile` of the sizes of the steps."""
+    stride = _stride(len(values) - 1)
+    return quantile(np.abs(values[1::stride] - values[:-1:stride]), share)
+
+
+def _stride(count: int) -> int:
+    """An odd stride does not lock on to rows that alternate."""
+    return max(count, 0) // _ENOUGH_FOR_A_QUANTILE | 1
+
+
+def second_starts(time_s: Floats) -> Ints:
+    """The first row of each whole second that has any."""
+    return np.append(0, blockwise(lambda t: steps(np.floor(t)) > 0, time_s, overlap=1).nonzero()[0] + 1)
 
 
 def last_known(known: Bools) -> Ints:

@@ -12,7 +12,16 @@ from engine.trips.holding import repeats
 from engine.trips.meaning import Aid
 from engine.trips.outliers import FASTEST_MS, speed_faults
 from engine.trips.screening import flagged_bad, fresh_samples, without_fix
-from engine.trips.series import Samples, Sensor, Stream, quantile, sensors, within
+from engine.trips.series import (
+    Samples,
+    Sensor,
+    Stream,
+    quantile,
+    second_starts,
+    sensors,
+    step_quantile,
+    within,
+)
 from engine.trips.trip import Role
 from engine.trips.units import UNITS, Unit
 
@@ -162,7 +171,7 @@ def _frozen(speed: Samples, path: Samples | None) -> Bools:
         since_s, until_s = time_s[starts + 1], time_s[stops - 1]
         moved_m = np.hypot(*np.subtract(path.at(until_s), path.at(since_s)))
         fixes = np.searchsorted(path.time_s, until_s) - np.searchsorted(path.time_s, since_s)
-        due = (until_s - since_s) / quantile(steps(path.time_s))
+        due = (until_s - since_s) / step_quantile(path.time_s)
         lost = (due > 2) & (fixes < due / 4)
         stuck = (values[starts] > _MOVING_MS) & (moved_m == 0)
         borne_out = ~lost & (np.abs(moved_m / (until_s - since_s) / values[starts] - 1) < 0.1)
@@ -173,7 +182,7 @@ def _frozen(speed: Samples, path: Samples | None) -> Bools:
 
 def _is_noisy(speed: Samples) -> bool:
     """Measured speed wobbles from one second to the next; a drawn profile does not."""
-    seconds = speed.axes[0][np.flatnonzero(steps(np.floor(speed.time_s)))]
+    seconds = speed.axes[0][second_starts(speed.time_s)[1:] - 1]
     bends = np.diff(seconds, 2)
     clear = bends[np.abs(bends) > 0.02]
     enough = len(clear) > max(20, np.count_nonzero(steps(seconds)) / 3)
@@ -193,9 +202,10 @@ def _false_standstill(speed: Samples, path: Samples) -> Bools:
     if zero.any():
         time_s = speed.time_s[zero]
         before, now, after = (np.array(path.at(time_s + shift_s)) for shift_s in (-2, 0, 2))
-        step_s = np.diff(path.time_s, append=np.inf)[np.maximum(np.searchsorted(path.time_s, time_s) - 1, 0)]
+        later = np.maximum(np.searchsorted(path.time_s, time_s), 1)
+        step_s = path.time_s.take(later, mode="clip") - path.time_s[later - 1]
         slower_ms = np.minimum(np.hypot(*(now - before)), np.hypot(*(after - now))) / 2
-        zero[zero] = (slower_ms > _MOVING_MS) & (step_s < _USEFUL_STEP_S)
+        zero[zero] = (slower_ms > _MOVING_MS) & (step_s < _USEFUL_STEP_S) & (later < path.size)
     return zero
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from engine.arrays import Floats, Ints, steps
+from engine.arrays import Bools, Floats, Ints, blockwise, steps
 from engine.trips.clock import DAY_S, Clock
 from engine.trips.findings import Findings
 from engine.trips.series import quantile
@@ -57,8 +57,7 @@ def to_clock(counts: Floats, unit: Unit) -> Clock:
 def put_in_order(clock: Clock, findings: Findings) -> tuple[Floats, Ints | slice]:
     """The times that can be used, sorted, and their rows."""
     time_s = clock.seconds
-    changes = steps(time_s)
-    if len(changes) and changes.min() >= 0 and changes.max() < _STRAY_S:
+    if len(time_s) > 1 and blockwise(_runs_on, time_s, overlap=1).all():
         return time_s, slice(None)
     rows = np.flatnonzero(np.abs(time_s) < 1e12)
     findings.drop(len(time_s) - len(rows), "row(s) without a time")
@@ -86,6 +85,11 @@ def put_in_order(clock: Clock, findings: Findings) -> tuple[Floats, Ints | slice
     kept = slice(start, stop)
     findings.drop(len(rows) - (stop - start), "row(s) with a stray time")
     return time_s[kept], rows[kept]
+
+
+def _runs_on(time_s: Floats) -> Bools:
+    changes = steps(time_s)
+    return (changes >= 0) & (changes < _STRAY_S)
 
 
 def _is_hhmmss(counts: Floats, step: float) -> bool:
