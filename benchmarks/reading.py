@@ -1,15 +1,15 @@
 """`roadjury analyse` beside `pandas.read_csv`: on ten hours at 100 Hz, and per file on small scenes."""
 
+import os
 import sys
 import tempfile
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 import pyarrow as pa
 import pyarrow.csv
 
-from benchmarks.timing import SHARED_DATA, process_cost, seconds, show
+from benchmarks.timing import SHARED_DATA, process_cost, show
 from engine.simulate.drives import PLAIN_COLUMNS, simulate_drive
 
 SCENES = 5000
@@ -29,8 +29,12 @@ def long_log(hours: float, rate_hz: float) -> dict[str, np.ndarray]:
 
 def compare_processes(job: str, source: Path, peer_program: str, repeats: int) -> None:
     with tempfile.TemporaryDirectory() as out:
-        ours = process_cost([sys.executable, "main.py", "analyse", source, "--out", out], repeats)
-    theirs = process_cost([sys.executable, "-c", peer_program, source], repeats)
+        command = [sys.executable, "main.py", "analyse", source, "--out", out]
+        peer = [sys.executable, "-c", peer_program, source]
+        # In turns, so that a change in the machine's pace falls on both.
+        ours, theirs = np.median(
+            [(process_cost(command, 1), process_cost(peer, 1)) for _ in range(repeats)], axis=0
+        )
     show(f"{job}, whole process", ours[0], "s", "pandas.read_csv", theirs[0])
     show(f"{job}, peak memory", ours[1], "MiB", "pandas.read_csv", theirs[1])
 
@@ -51,38 +55,21 @@ def time_long_logs(folder: Path) -> None:
     for name, layout in layouts.items():
         pyarrow.csv.write_csv(pa.table(layout), folder / "long.csv")
         peer = "import pandas, sys; pandas.read_csv(sys.argv[1])"
-        compare_processes(f"3.6 million rows, {name}", folder / "long.csv", peer, repeats=3)
+        compare_processes(f"3.6 million rows, {name}", folder / "long.csv", peer, repeats=7)
 
 
 def time_scenes(folder: Path) -> None:
-    from engine.analysis import MeasureSettings
-    from engine.fuzzy.rules import published_rule_base
-    from engine.style.profile import load_profile
-    from engine.style.tables import judge_file
-    from engine.style.verdicts import Jury
-    from engine.trips.trip import ReadOptions
-
     scenes = sorted((SHARED_DATA / "trips" / "argoverse1").glob("*.csv"))
     if not scenes:
         print("The Argoverse scenes are absent, so the cost per file is not measured.")
         return
-    jury = Jury(load_profile("road"), published_rule_base())
-    ours = seconds(lambda: [judge_file(scene, ReadOptions(), MeasureSettings(), jury) for scene in scenes])
-    theirs = seconds(lambda: [pd.read_csv(scene) for scene in scenes])
-    per_file_ms = 1000 / len(scenes)
-    show(
-        "One scene, read to judged, one core",
-        ours * per_file_ms,
-        "ms",
-        "pandas.read_csv",
-        theirs * per_file_ms,
-    )
-
     (folder / "scenes").mkdir()
     for at in range(SCENES):
         (folder / "scenes" / f"{at}.csv").write_bytes(scenes[at % len(scenes)].read_bytes())
     peer = "import pandas, pathlib, sys\nfor f in pathlib.Path(sys.argv[1]).iterdir(): pandas.read_csv(f)"
-    compare_processes(f"{SCENES:,} scenes", folder / "scenes", peer, repeats=1)
+    compare_processes(f"{SCENES:,} scenes", folder / "scenes", peer, repeats=3)
+    os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
+    compare_processes(f"{SCENES:,} scenes on one core", folder / "scenes", peer, repeats=3)
 
 
 if __name__ == "__main__":

@@ -14,8 +14,8 @@ from cli.common import (
     read_options,
     trips_argument,
 )
-from engine.analysis import MeasureSettings, named_apart
-from engine.style.tables import Judged, episodes_table, judge_file, trips_table, windows_table
+from engine.analysis import MeasureSettings, measure_file, named_apart
+from engine.style.tables import episodes_table, judge_trips, trips_table, windows_table
 from engine.style.verdicts import Jury
 from engine.text import counted
 from engine.trips.trip import ReadOptions
@@ -42,11 +42,8 @@ def command(
     out: Path,
 ) -> None:
     """Judge trips; write windows, episodes and trips tables."""
-    work = partial(judge_file, options=options, settings=settings, jury=jury)
-    judged = for_each_file(work, trips, scheduler)
-    judged = [
-        Judged(trip, j.verdicts) for trip, j in zip(named_apart(j.trip for j in judged), judged, strict=True)
-    ]
+    measured = for_each_file(partial(measure_file, options=options, settings=settings), trips, scheduler)
+    judged = judge_trips(named_apart(measured), jury)
     if not judged:
         return  # Earlier results in `out` are worth more than empty tables.
     for name, table in (("windows", windows_table), ("episodes", episodes_table), ("trips", trips_table)):

@@ -19,7 +19,7 @@ _BLOCK = 65_536
 _ROWS_FOR_THREADS = 500_000
 
 
-def steps(values: Floats) -> Floats:
+def steps(values: np.ndarray) -> np.ndarray:
     return values[1:] - values[:-1]
 
 
@@ -36,27 +36,29 @@ def side_by_side(function: Callable[[Item], Result], items: Iterable[Item], rows
         return [job.result() for job in jobs]
 
 
-def blockwise(function: Callable[..., np.ndarray], *arrays: Any, overlap: int = 0) -> np.ndarray:
+def blockwise(
+    function: Callable[..., np.ndarray], *arrays: Any, overlap: int = 0, rows: int = _BLOCK
+) -> np.ndarray:
     """`function(*arrays)`, for one whose every result depends on its own row and the next `overlap` rows.
 
-    Millions of rows go a block at a time, so that what is computed on the way stays in the cache.
+    Long arrays go some `rows` at a time, so that what is computed on the way stays in the cache.
     """
     count = len(arrays[0]) - overlap
-    if count <= _BLOCK:
+    if count <= rows:
         return function(*arrays)
     trial = function(*(array[: 1 + overlap] for array in arrays))
     result = np.empty((*trial.shape[:-1], count), trial.dtype)
 
     def fill(starts: Ints) -> None:
         for start in starts:
-            rows = slice(start, start + _BLOCK + overlap)
-            result[..., start : start + _BLOCK] = function(*(array[rows] for array in arrays))
+            block = slice(start, start + rows + overlap)
+            result[..., start : start + rows] = function(*(array[block] for array in arrays))
 
-    side_by_side(fill, np.array_split(np.arange(0, count, _BLOCK), 2), count)
+    side_by_side(fill, np.array_split(np.arange(0, count, rows), 2), count)
     return result
 
 
-def large_steps(values: Floats, least: float) -> Ints:
+def large_steps(values: Floats | Ints, least: float) -> Ints:
     """The rows after which the value changes by more than `least`, either way."""
     return blockwise(lambda block: np.abs(steps(block)) > least, values, overlap=1).nonzero()[0]
 

@@ -12,8 +12,8 @@ from engine.arrays import Floats
 from engine.errors import InputError
 from engine.fuzzy.styles import STYLE_NAMES
 from engine.progress import Progress, ignore_progress, part_of
-from engine.style.tables import Judged, episodes_table, trips_table, windows_table
-from engine.style.verdicts import Jury, judge
+from engine.style.tables import Judged, episodes_table, judge_trips, trips_table, windows_table
+from engine.style.verdicts import Jury
 from engine.trips.trip import Role
 from sessions.files import write_table, write_workbook
 from sessions.fleet import FleetRow, Totals, driver_totals, totals
@@ -63,15 +63,16 @@ def judge_fleet(study: Study, progress: Progress = ignore_progress) -> JudgedFle
     store, jury = TripStore(study), Jury(study.profile, PanelStore(study).rule_base(), study.speed_limit_kmh)
     fresh = estimate_workloads(study, part_of(progress, 0, 2))
     records, models = store.records(), WorkloadStore(study).model_keys()
-    rows, trips = [], []
+    measured, rows = [], []
     for index, record in enumerate(records):
         progress((1 + index / len(records)) / 2)
-        measured = store.measured(record)
-        trips.append(Judged(measured, judge(measured.windows, jury)))
+        measured.append(store.measured(record))
+    trips = judge_trips(measured, jury)
+    for record, trip in zip(records, trips, strict=True):
         workload = fresh.get(record.id) or kept_workload(record, models)
         # Without a share, its caveat is an error message that holds the log's path.
         known = workload if workload and workload.high_share is not None else None
-        rows.append(FleetRow(record, trips[-1].summary, known))
+        rows.append(FleetRow(record, trip.summary, known))
     return JudgedFleet(jury, rows, trips)
 
 

@@ -8,7 +8,7 @@ from itertools import groupby
 
 from engine.progress import Progress
 from engine.style.summary import Summary, summarise, total
-from engine.style.verdicts import Jury, judge
+from engine.style.verdicts import Jury, judge_all
 from resources import __version__
 from sessions.fleet_workload import TripWorkload, kept_workload
 from sessions.study import Study
@@ -46,13 +46,14 @@ def fleet_rows(study: Study, jury: Jury, progress: Progress) -> Iterator[list[Fl
     for start in range(0, len(stale), _TRIPS_PER_UPDATE):
         if len(stale) > _TRIPS_PER_UPDATE:
             yield list(rows)
-        fresh = []
-        for index in stale[start : start + _TRIPS_PER_UPDATE]:
+        batch, windows = stale[start : start + _TRIPS_PER_UPDATE], []
+        for index in batch:
             progress(index / len(rows))
-            record = rows[index].record
-            summary = summarise(judge(store.measured(record).windows, jury))
+            windows.append(store.measured(rows[index].record).windows)
+        fresh = []
+        for index, summary in zip(batch, map(summarise, judge_all(windows, jury)), strict=True):
             rows[index] = replace(rows[index], summary=summary)
-            fresh.append((record, json.dumps([key, *astuple(summary)])))
+            fresh.append((rows[index].record, json.dumps([key, *astuple(summary)])))
         store.keep("summary", fresh)
     yield list(rows)
     checked = []

@@ -20,7 +20,7 @@ def trapezoid(x: Floats, corners: Corners | Floats) -> Floats:
     """
     a, b, c, d = corners
     shortfall = np.maximum((b - x) / np.maximum(b - a, _UPRIGHT), (x - c) / np.maximum(d - c, _UPRIGHT))
-    return 1 - shortfall.clip(0, 1)
+    return 1 - np.minimum(np.maximum(shortfall, 0), 1)
 
 
 @dataclass(frozen=True)

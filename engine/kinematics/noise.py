@@ -95,7 +95,8 @@ def _squared_residuals(samples: Samples, moving: Bools, stride: int) -> tuple[Fl
     if order < 4:
         return time_s[:0], parts[:, :0]
     # The weights of a divided difference alternate in sign, so an alternating row gives their summed size.
-    rows = np.concatenate([parts, [(np.arange(len(time_s)) // stride & 1) * 2.0]])
+    rows = np.empty((len(parts) + 1, len(time_s)))
+    rows[:-1], rows[-1] = parts, np.arange(len(time_s)) // stride * 2 & 2
     for span in range(stride, stride * order + 1, stride):
         rows = rows[:, stride:] - rows[:, :-stride]
         rows /= time_s[span:] - time_s[:-span]

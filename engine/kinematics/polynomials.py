@@ -49,19 +49,25 @@ class Fit:
     def noise_gains(self, count: int) -> Floats:
         """Shape (widths, orders, n): the variance that unit white noise gives to the difference between
         each width's result and the next one's, and to the widest one's result itself."""
-        gains = _noise_gains(self, min(count, _FRAME))
-        if count <= _FRAME:
-            return gains
-        repeats = np.ones(_FRAME, int)
-        repeats[REACH] += count - _FRAME
-        return gains.repeat(repeats, axis=2)
+        return stretched(_noise_gains(self, min(count, _FRAME)), count)
+
+
+def stretched(values: Floats, count: int) -> Floats:
+    """What differs only near the ends of a run, for a longer run: its middle tick is repeated."""
+    if values.shape[-1] == count:
+        return values
+    half = values.shape[-1] // 2
+    result = np.empty((*values.shape[:-1], count), values.dtype)
+    result[..., half:-half] = values[..., half, None]
+    result[..., :half], result[..., -half:] = values[..., :half], values[..., -half:]
+    return result
 
 
 def _apply(weights: Floats, values: Floats) -> Floats:
     return (weights @ values.T).transpose(3, 0, 1, 2)
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=64)
 def _weights(fit: Fit, count: int) -> Floats:
     """Shape (widths, orders, tick, sample)."""
     ticks = np.arange(count)
@@ -104,6 +110,6 @@ def _inner_weights(fit: Fit) -> list[tuple[slice, Floats]]:
     return found
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=64)
 def _noise_gains(fit: Fit, count: int) -> Floats:
     return (np.diff(_weights(fit, count), axis=0, append=0) ** 2).sum(axis=3)

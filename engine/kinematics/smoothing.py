@@ -14,7 +14,7 @@ import numpy as np
 from engine.arrays import Bools, Floats, runs
 from engine.kinematics.motion import RATE_HZ, REST_MS, Filter
 from engine.kinematics.noise import measure_noise
-from engine.kinematics.polynomials import REACH, Fit
+from engine.kinematics.polynomials import REACH, Fit, stretched
 from engine.kinematics.sampling import Samples, moving_sum
 
 _SHORTEST_RUN = 10
@@ -26,6 +26,7 @@ _MORE_FOR_LARGE = 20.0
 _LARGE = 0.25
 """Large manoeuvres are rare, so more is asked where noise alone is this large (in m/s² or m/s³)."""
 _ENERGY_REACH = 15
+_MARGIN = REACH + _ENERGY_REACH
 _LONGEST_STEP_S = np.array([0.22, 0.4, 1.3, 2.2, np.inf, np.inf])[:, None, None]
 """Each width is used only where the samples are closer than this."""
 _VIBRATION = np.array([1, 1, 1, 1, 0, 0], np.float32)[:, None, None]
@@ -87,11 +88,11 @@ def follow_path(samples: Samples, positions: np.ndarray, grid_s: Floats, filter:
 
 def _tiles(values: np.ndarray) -> Iterator[_Tile]:
     """Over each run of known values. Tiles overlap by enough for their seams to leave no trace."""
-    known, margin = values == values, REACH + _ENERGY_REACH
+    known = values == values
     for first, stop in [(0, len(known))] if known.all() else zip(*runs(known), strict=True):
         for start in range(first, stop, _TILE) if stop - first >= _SHORTEST_RUN else ():
             read, end = (
-                slice(max(start - margin, first), min(start + _TILE + margin, stop)),
+                slice(max(start - _MARGIN, first), min(start + _TILE + _MARGIN, stop)),
                 min(start + _TILE, stop),
             )
             yield _Tile(read, slice(start, end), slice(start - read.start, end - read.start))
@@ -125,8 +126,13 @@ class _Gains(NamedTuple):
     """Turns a sum of energies over those ticks, each divided by its own gain, into their weighted mean."""
 
 
-@lru_cache(maxsize=8)
 def _gains(fit: Fit, rows: tuple[int, ...], count: int) -> _Gains:
+    short = _short_gains(fit, rows, min(count, 2 * _MARGIN + 2))
+    return _Gains(*(stretched(gain, count) for gain in short))
+
+
+@lru_cache(maxsize=128)
+def _short_gains(fit: Fit, rows: tuple[int, ...], count: int) -> _Gains:
     own = fit.noise_gains(count).take(rows, axis=1).astype(np.float32)
     say = 1 / moving_sum(1 / own, _ENERGY_REACH)
     return _Gains(own, say * moving_sum(np.ones(count, np.float32), _ENERGY_REACH), say)

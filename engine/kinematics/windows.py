@@ -5,7 +5,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from engine.arrays import Bools, Floats, Ints
+from engine.arrays import Bools, Floats, Ints, large_steps
 from engine.kinematics.motion import KMH_PER_MS, RATE_HZ, Motion
 
 FEATURES = ("mean_speed_kmh", "mean_accel_ms2", "mean_decel_ms2", "std_lateral_jerk_ms3")
@@ -54,9 +54,10 @@ def window_features(motion: Motion, length_s: float = 5.0, step_s: float = 5.0) 
         wanted = starts[first : first + block, None] + np.arange(length)
         table[first : first + block] = _measure(motion, ticks, wanted, least)
     features, limit_kmh = table[:, :4].copy(), table[:, 4].copy()
-    status = np.where(features[:, 0] < STOPPED_KMH, Status.STOPPED, Status.MOVING).astype(np.int8)
+    status = np.full(len(starts), Status.MOVING.value, np.int8)
+    status[features[:, 0] < STOPPED_KMH] = Status.STOPPED.value
     broken = table[:, 5] == 0
-    status[broken] = Status.TOO_SPARSE if motion.too_sparse else Status.GAP
+    status[broken] = (Status.TOO_SPARSE if motion.too_sparse else Status.GAP).value
     features[broken] = np.nan
     return Windows(starts / RATE_HZ, (starts + length) / RATE_HZ, features, limit_kmh, status)
 
@@ -64,7 +65,7 @@ def window_features(motion: Motion, length_s: float = 5.0, step_s: float = 5.0) 
 def _starts(ticks: Ints, length: int, least: int, step: int) -> Ints:
     if not len(ticks):
         return ticks
-    breaks = np.flatnonzero(ticks[1:] - ticks[:-1] > _LONGEST_LISTED_GAP)
+    breaks = large_steps(ticks, _LONGEST_LISTED_GAP)
     spans = zip((ticks[0], *ticks[breaks + 1]), (*ticks[breaks], ticks[-1]), strict=True)
     return np.concatenate(
         [np.arange(max(-((length - least - a) // step), 0) * step, z + 2 - least, step) for a, z in spans]
@@ -88,8 +89,7 @@ def _measure(motion: Motion, ticks: Ints, wanted: Ints, least: int) -> Floats:
     spread = np.sqrt(_mean((jerk - _mean(jerk, has_jerk)[:, None]) ** 2, has_jerk))
     columns = (
         _mean(speed, known) * KMH_PER_MS,
-        _mean_where_positive(accel),
-        _mean_where_positive(-accel),
+        *_mean_where_positive(np.array([accel, -accel])),
         np.where(has_jerk.sum(axis=1) >= least, spread, np.nan),
         # Where the limit changes within a window, the higher one applies.
         np.fmax.reduce(limit, axis=1) * KMH_PER_MS,
@@ -99,11 +99,11 @@ def _measure(motion: Motion, ticks: Ints, wanted: Ints, least: int) -> Floats:
 
 
 def _mean(values: Floats, chosen: Bools) -> Floats:
-    return np.where(chosen, values, 0).sum(axis=1) / np.maximum(chosen.sum(axis=1), 1)
+    return np.where(chosen, values, 0).sum(axis=-1) / np.maximum(chosen.sum(axis=-1), 1)
 
 
 def _mean_where_positive(accel_ms2: Floats) -> Floats:
     """What is next to nothing counts as zero: rounding or a filter's tail must not dilute a hard stop."""
     return _mean(
-        accel_ms2, accel_ms2 > np.maximum(_NEGLIGIBLE_SHARE * accel_ms2.max(axis=1, keepdims=True), 0.005)
+        accel_ms2, accel_ms2 > np.maximum(_NEGLIGIBLE_SHARE * accel_ms2.max(axis=-1, keepdims=True), 0.005)
     )

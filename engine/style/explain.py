@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.arrays import Bools, Floats
+from engine.arrays import Bools, Floats, blockwise
 from engine.fuzzy.inference import firing
 from engine.fuzzy.rules import INPUT_LABELS, SPEED_TERMS, TERM_LABELS
 from engine.fuzzy.styles import CALM, STYLE_NAMES, classify
@@ -13,6 +13,9 @@ from engine.style.verdicts import Verdicts
 
 CAUSES = INPUT_LABELS
 FEATURE_UNITS = ("km/h", "m/s²", "m/s²", "m/s³")
+_MADE_MILD = np.eye(len(CAUSES) + 1, len(CAUSES), -1, bool)[:, None]
+"""No feature, and then each alone."""
+_CASES_AT_ONCE = 512
 _UNSCORED = {
     Status.STOPPED: "Stopped: standing still is not judged.",
     Status.GAP: "Not judged: the log has a gap here.",
@@ -44,11 +47,10 @@ def blame(verdicts: Verdicts, chosen: Bools | slice) -> Floats:
     """
     profile, features = verdicts.jury.profile, verdicts.windows.features[chosen]
     values = np.nan_to_num(verdicts.jury.rule_base.values, nan=0.5)
+    reference_kmh = verdicts.reference_kmh[chosen]
 
-    def panel_value(rows: Floats) -> Floats:
-        strengths = firing(profile.inputs(rows, verdicts.reference_kmh[chosen]), profile.variables).sum(
-            axis=0
-        )
+    def panel_value(inputs: Floats) -> Floats:
+        strengths = firing(inputs, profile.variables).sum(axis=0)
         return values @ strengths / strengths.sum(axis=0)
 
     # Nobody is blamed for not crawling: speed is mild when it is normal.
@@ -57,11 +59,11 @@ def blame(verdicts: Verdicts, chosen: Bools | slice) -> Floats:
         speed.terms[SPEED_TERMS.index("normal")].centre,
         *(each.terms[0].centre for each in others),
     ]
-    mild = profile.measured(np.tile(mild_inputs, (len(features), 1)), verdicts.reference_kmh[chosen])
-    milder = [
-        np.where(alone, np.minimum(features, mild), features) for alone in np.eye(len(CAUSES), dtype=bool)
-    ]
-    return (panel_value(features) - np.array([panel_value(rows) for rows in milder])).T
+    mild = profile.measured(np.tile(mild_inputs, (len(features), 1)), reference_kmh)
+    cases = np.where(_MADE_MILD, np.minimum(features, mild), features)
+    inputs = profile.inputs(cases.reshape(-1, len(CAUSES)), np.tile(reference_kmh, len(cases)))
+    as_driven, *milder = blockwise(panel_value, inputs, rows=_CASES_AT_ONCE).reshape(len(cases), -1)
+    return (as_driven - np.array(milder)).T
 
 
 def explain(verdicts: Verdicts, window: int) -> Explanation:

@@ -3,19 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from engine.analysis import Measured, MeasureSettings, measure_file
+from engine.analysis import Measured
 from engine.arrays import Floats
 from engine.fuzzy.styles import STYLE_NAMES, style_names
 from engine.kinematics.windows import FEATURES, Status
 from engine.style.episodes import Episode, find_episodes
 from engine.style.summary import Summary, summarise, verdict_notes
-from engine.style.verdicts import Jury, Verdicts, judge
-from engine.trips.trip import ReadOptions
+from engine.style.verdicts import Jury, Verdicts, judge_all
 
 _DECIMALS = 6
 
@@ -39,8 +37,8 @@ class Judged:
         return [*verdict_notes(self.verdicts), *self.trip.notes]
 
 
-def judge_file(path: Path, options: ReadOptions, settings: MeasureSettings, jury: Jury) -> list[Judged]:
-    return [Judged(trip, judge(trip.windows, jury)) for trip in measure_file(path, options, settings)]
+def judge_trips(trips: Sequence[Measured], jury: Jury) -> list[Judged]:
+    return list(map(Judged, trips, judge_all([trip.windows for trip in trips], jury)))
 
 
 def windows_table(trips: Sequence[Judged]) -> dict[str, Any]:
@@ -52,12 +50,13 @@ def windows_table(trips: Sequence[Judged]) -> dict[str, Any]:
     def numbers(arrays: Sequence[Floats]) -> Floats:
         return joined(arrays).round(_DECIMALS)
 
+    features = np.concatenate([np.empty((0, len(FEATURES))), *(v.windows.features for v in verdicts)])
     statuses = ["scored" if status == Status.MOVING else status.name.lower() for status in Status]
     return {
         "trip": [each.trip.name for each in trips for _ in range(len(each.trip.windows))],
         "start_s": numbers([v.windows.start_s for v in verdicts]),
         "end_s": numbers([v.windows.end_s for v in verdicts]),
-        **{name: numbers([v.windows.features[:, i] for v in verdicts]) for i, name in enumerate(FEATURES)},
+        **dict(zip(FEATURES, features.T.round(_DECIMALS), strict=True)),
         "score_low": numbers([v.score_low for v in verdicts]),
         "score_high": numbers([v.score_high for v in verdicts]),
         "score": numbers([v.score for v in verdicts]),

@@ -1,7 +1,9 @@
 """Windows, judged."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import accumulate, pairwise, starmap
 
 import numpy as np
 
@@ -54,12 +56,28 @@ class Verdicts:
 
 
 def judge(windows: Windows, jury: Jury) -> Verdicts:
-    if jury.profile.uses_reference_speed:
-        reference_kmh, is_estimate = reference_speeds(windows, jury.speed_limit_kmh)
-    else:
-        reference_kmh, is_estimate = np.full(len(windows), np.nan), np.zeros(len(windows), bool)
-    inputs = jury.profile.inputs(windows.features, reference_kmh)
-    moving = windows.status == Status.MOVING
+    return judge_all([windows], jury)[0]
+
+
+def judge_all(trips: Sequence[Windows], jury: Jury) -> list[Verdicts]:
+    """All in one inference, which for short trips is many times as quick as one for each."""
+    if not trips:
+        return []
+    references = [_references(windows, jury) for windows in trips]
+    features = np.concatenate([windows.features for windows in trips])
+    status = np.concatenate([windows.status for windows in trips])
+    inputs = jury.profile.inputs(features, np.concatenate([kmh for kmh, _ in references]))
+    moving = status == Status.MOVING
     interval = infer(np.where(moving[:, None], inputs, np.nan), jury.profile.variables, jury.rule_base.styles)
-    status = np.where(moving & interval.fires_unrated, Status.UNRATED_RULE, windows.status)
-    return Verdicts(windows, jury, reference_kmh, is_estimate, inputs, interval.low, interval.high, status)
+    status = np.where(moving & interval.fires_unrated, Status.UNRATED_RULE, status)
+    spans = starmap(slice, pairwise(accumulate(map(len, trips), initial=0)))
+    return [
+        Verdicts(windows, jury, *reference, inputs[own], interval.low[own], interval.high[own], status[own])
+        for windows, reference, own in zip(trips, references, spans, strict=True)
+    ]
+
+
+def _references(windows: Windows, jury: Jury) -> tuple[Floats, Bools]:
+    if jury.profile.uses_reference_speed:
+        return reference_speeds(windows, jury.speed_limit_kmh)
+    return np.full(len(windows), np.nan), np.zeros(len(windows), bool)

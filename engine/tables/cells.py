@@ -22,6 +22,8 @@ _BLANKS = ("", "-", "--", "---", "?", "∞", "-∞", "n/a", "#n/a", "na", "nan",
 BLANKS = frozenset(form for blank in _BLANKS for form in (blank, blank.upper(), blank.title(), "NaN"))
 """How loggers and spreadsheets write "no value"."""
 
+_FEW_CELLS = 100
+"""Calling on Arrow takes longer than Python does for so few."""
 _NUMBER = r"^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$"
 # A mark that cannot be separating thousands: 0,125 and 12,5 and 1.234,567, but not 1,234.
 _DECIMAL = r"^[-+]?((0?|\d{{4,}}|[\d{other}]+{other}\d{{3}}){mark}\d+|\d+{mark}(\d\d?|\d{{4,}}|\d+[eE].+))$"
@@ -139,6 +141,10 @@ def offsets_of(array: pa.Array) -> Ints:
 
 def to_labels(texts: Texts) -> tuple[Ints, list[str]]:
     """Each cell's index into the column's distinct texts, and those texts."""
+    if len(texts) <= _FEW_CELLS:
+        places: dict[str | None, int] = {}
+        codes = [places.setdefault(cell, len(places)) for cell in texts.to_pylist()]
+        return np.array(codes, np.int32), [(label or "").strip() for label in places]
     encoded = texts.dictionary_encode(null_encoding="encode")
     labels = [(label or "").strip() for label in encoded.dictionary.to_pylist()]
     return np.frombuffer(encoded.indices.buffers()[1] or b"", np.int32, len(texts)), labels

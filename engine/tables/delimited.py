@@ -4,13 +4,13 @@ import copy
 import io
 import re
 from collections import deque
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
-from itertools import chain, islice
-from pathlib import PurePath
+from itertools import chain, islice, zip_longest
+from os.path import basename, splitext
 
 import numpy as np
 import pyarrow as pa
@@ -51,7 +51,7 @@ class DelimitedTable(Table):
         """`head`, the result of `read_head`, and `dialect` are for callers that know them already."""
         check_size(source, size_bytes, MAX_FILE_BYTES)
         self.source, self._opener, self._size_bytes = source, opener, size_bytes
-        self.title = PurePath(source).stem
+        self.title = splitext(basename(source))[0]
         text, self.encoding = head or read_head(source, opener)
         self._head = text
         self.dialect = dialect or find_dialect(source, text)
@@ -231,13 +231,13 @@ class DelimitedTable(Table):
         """Short rows end in empty cells. In long rows nobody knows which cell is which."""
         width = max(stretch.width, len(self.names))
         # Line by line, so that a stray quotation mark spoils one row only.
-        lines = (line for line in _lines(text) if line.count('"') % 2 == 0)
+        lines = [line for line in _lines(text) if line.count('"') % 2 == 0] if b'"' in text else _lines(text)
         rows = [cells for _, cells in split_lines(self.source, lines, self.dialect.separator)]
-        whole = [row for row in rows if not any(row[width:])]
+        whole = [row for row in rows if len(row) <= width or not any(row[width:])]
+        by_place = dict(enumerate(zip_longest(*whole, fillvalue="")))
 
-        def column(at: int) -> list[str]:
-            place = stretch.places.get(at, width)
-            return [row[place] if place < len(row) else "" for row in whole]
+        def column(at: int) -> Sequence[str]:
+            return by_place.get(stretch.places.get(at, -1), [""] * len(whole))
 
         columns = Columns(
             texts={at: to_texts(column(at)) for at in texts}, broken_rows=len(rows) - len(whole)

@@ -53,7 +53,7 @@ def split_lines(source: str, lines: Iterable[str], separator: str) -> Iterator[t
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     try:
         for row in reader:
-            cells = [cell.strip() for cell in row]
+            cells = list(map(str.strip, row))
             if any(cells):
                 yield reader.line_num, cells
     except csv.Error as error:

@@ -48,7 +48,7 @@ def open_text(opener: Opener, encoding: str) -> IO[str]:
 
 def read_blocks(source: str, opener: Opener, head: str, encoding: str, skipped_lines: int) -> Iterator[bytes]:
     """Whole lines as UTF-8, a megabyte at a time. Most logs are ASCII, which is passed on undecoded."""
-    as_bytes = encoding in ("utf_8", "cp1252") and not _LONE_RETURN.search(head)
+    as_bytes = encoding in ("utf_8", "cp1252") and not ("\r" in head and _LONE_RETURN.search(head))
     stream: IO[Any] = opener() if as_bytes else open_text(opener, encoding)
     with stream:
         deque(islice(stream, skipped_lines), maxlen=0)

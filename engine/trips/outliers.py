@@ -79,7 +79,7 @@ def position_jumps(path: Samples) -> Jumps | None:
     count = path.size - 1
     suspects = np.flatnonzero(within(count, suspects, suspects + 2))
     width = min(7, count)
-    around = np.clip(suspects - width // 2, 0, count - width)[:, None] + np.arange(width)
+    around = np.minimum(np.maximum(suspects - width // 2, 0), count - width)[:, None] + np.arange(width)
     took_s, east_m, north_m = (axis[around + 1] - axis[around] for axis in (path.time_s, *path.axes))
     east, north = (np.sort(moved_m / took_s)[:, width // 2] for moved_m in (east_m, north_m))
     usual, itself = east + 1j * north, around == suspects[:, None]

@@ -57,7 +57,7 @@ def text_tables(source: str, opener: Opener, size_bytes: int) -> Sequence[Table]
         from engine.trips.formats.records import read_json
 
         return read_json(source, opener, size_bytes, head[1])
-    if _VBO_SECTION.search(text):
+    if "[" in text and _VBO_SECTION.search(text):
         from engine.trips.formats.vbo import read_vbo
 
         return read_vbo(source, opener, size_bytes, head)
