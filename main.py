@@ -1,5 +1,7 @@
 """RoadJury: opens the window, or hands a subcommand to the command line."""
 
+import atexit
+import gc
 import os
 import sys
 from pathlib import Path
@@ -21,6 +23,8 @@ def main() -> None:
     if words and (words[0] in COMMANDS or not (Path(words[0]).exists() or Path(words[0]).suffix)):
         from cli.app import app
 
+        # Searching every library's objects for cycles on the way out takes a tenth of a second.
+        atexit.register(gc.freeze)
         app(prog_name="roadjury", obj=_try_window)
     else:
         from gui.app import run

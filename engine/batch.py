@@ -1,14 +1,12 @@
 """One function over many files, on every core or on a cluster. One bad file never stops the rest."""
 
 import logging
-import multiprocessing
 import os
 import sys
 import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
-from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
-from concurrent.futures.process import BrokenProcessPool
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
@@ -143,6 +141,9 @@ def _until_a_worker_dies(
     function: Callable[[Any], Any], waiting: deque[tuple[int, Any]], workers: int, chunk: int
 ) -> Generator[Outcome | None, None, deque[tuple[int, Any]]]:
     """Returns the entries that were under way when one did."""
+    import multiprocessing
+    from concurrent.futures import ProcessPoolExecutor
+
     # Forking a process that has threads, as the window does, can deadlock.
     pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _give_way)
     running: dict[Future, list[tuple[int, Any]]] = {}
@@ -157,7 +158,7 @@ def _until_a_worker_dies(
                 yield from future.result()
                 del running[future]
             yield None
-    except BrokenProcessPool:
+    except BrokenExecutor:
         return deque(entry for entries in running.values() for entry in entries)
     finally:
         if running:

@@ -21,6 +21,7 @@ Table = Mapping[str, Any]
 
 TABLE_SUFFIXES = (".csv", ".xlsx", ".parquet")
 _ROWS_PER_STEP = 1000
+_FORMULA_STARTS = tuple("=+-@\t\r")
 _EXCEL_ROWS = 1_048_575
 
 
@@ -67,7 +68,8 @@ def write_table(path: Path, table: Table) -> None:
             import pyarrow.csv
 
             options = pyarrow.csv.WriteOptions(quoting_header="none")
-            pyarrow.csv.write_csv(_defuse_formulas(_to_arrow(table)), file, options)
+            defused = {name: _defused(cells) for name, cells in table.items()}
+            pyarrow.csv.write_csv(_to_arrow(defused), file, options)
 
 
 def write_workbook(path: Path, sheets: Mapping[str, Table], progress: Progress = ignore_progress) -> None:
@@ -132,17 +134,14 @@ def _to_column(cells: Any) -> "pa.Array":
         values = pa.py_buffer(np.ascontiguousarray(cells))
         return pa.Array.from_buffers(pa.from_numpy_dtype(cells.dtype), len(cells), [known, values])
     elif cells.dtype == bool:
-        return _to_column(cells.view(np.uint8)).cast(pa.bool_())
+        bits = pa.py_buffer(np.packbits(cells, bitorder="little"))
+        return pa.Array.from_buffers(pa.bool_(), len(cells), [None, bits])
     return pa.array(cells, from_pandas=True)
 
 
-def _defuse_formulas(table: "pa.Table") -> "pa.Table":
+def _defused(cells: Any) -> Any:
     """A spreadsheet runs a CSV cell that starts like a formula, even a quoted one; an apostrophe stops it."""
-    import pyarrow as pa
-    import pyarrow.compute as pc
-
-    for index, column in enumerate(table.columns):
-        if pa.types.is_string(column.type):
-            text = pc.replace_substring_regex(column, r"^([=+\-@\t\r])", r"'\1")
-            table = table.set_column(index, table.field(index), text)
-    return table
+    if isinstance(cells, np.ndarray) and cells.dtype.kind not in "OU":
+        return cells
+    risky = {cell for cell in set(cells) if isinstance(cell, str) and cell.startswith(_FORMULA_STARTS)}
+    return [f"'{cell}" if cell in risky else cell for cell in cells] if risky else cells

@@ -109,11 +109,11 @@ def _derivatives(values: Floats, fit: Fit, filter: Filter) -> Floats:
 
 def _in_vehicle_frame(east: Floats, north: Floats) -> Floats:
     """Each coordinate's derivatives, (widths, 3, n), give the rows of `follow_path`, (widths, 4, n)."""
-    (vx, ax, jx), (vy, ay, jy) = east.swapaxes(0, 1), north.swapaxes(0, 1)
+    (vx, ax, jx), (vy, ay, jy) = (each.astype(np.float32).swapaxes(0, 1) for each in (east, north))
     speed = np.sqrt(vx * vx + vy * vy)
     per_speed = 1 / np.maximum(speed, REST_MS)
     along, across = (vx * ax + vy * ay) * per_speed, (vx * ay - vy * ax) * per_speed
-    return np.array([speed, along, across, (vx * jy - vy * jx - along * across) * per_speed]).swapaxes(0, 1)
+    return np.stack([speed, along, across, (vx * jy - vy * jx - along * across) * per_speed], axis=1)
 
 
 class _Gains(NamedTuple):

@@ -12,9 +12,9 @@ from typing import TypeAlias
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from engine.arrays import Bools, Floats, Ints
+from engine.tables import kernels
 
 Texts: TypeAlias = pa.StringArray
 
@@ -74,18 +74,20 @@ def _parse_filled(texts: Texts, mark: str | None) -> Floats:
     if mark != ",":
         with suppress(pa.ArrowInvalid):
             return to_floats(texts.cast(pa.float64()))
-    texts = pc.replace_substring_regex(pc.replace_substring(texts, "−", "-"), r"[\s\p{Zs}'’]", "")
-    texts = pc.replace_substring_regex(
+    texts = kernels.replace_substring_regex(kernels.replace_substring(texts, "−", "-"), r"[\s\p{Zs}'’]", "")
+    texts = kernels.replace_substring_regex(
         texts, r"^\(([\d.,]+)\)$|^([\d.,]+)-$", r"-\1\2"
     )  # as accountants write
     shown = [each for each, shows in _SHOWS_MARK.items() if matches(texts, shows.pattern).any()]
     if len(shown) == 1:
         mark = shown[0]
     if mark and len(shown) < 2:
-        grouped = pc.match_substring_regex(texts, _GROUPED[mark])
-        texts = pc.if_else(grouped, pc.replace_substring(texts, "," if mark == "." else ".", ""), texts)
-    texts = pc.replace_substring(texts, ",", ".")
-    readable = pc.match_substring_regex(texts, _NUMBER)
+        grouped = kernels.match_substring_regex(texts, _GROUPED[mark])
+        texts = kernels.if_else(
+            grouped, kernels.replace_substring(texts, "," if mark == "." else ".", ""), texts
+        )
+    texts = kernels.replace_substring(texts, ",", ".")
+    readable = kernels.match_substring_regex(texts, _NUMBER)
     numbers = np.full(len(texts), np.nan)
     numbers[to_floats(readable) == 1] = to_floats(texts.filter(readable).cast(pa.float64()))
     return numbers
@@ -99,13 +101,15 @@ def count_unreadable(texts: Texts, numbers: Floats) -> int:
 
 def _filled(texts: Texts) -> tuple[Texts, Bools]:
     """The cells that are not blank, without their padding, and where they stood."""
-    texts = pc.utf8_trim_whitespace(texts)
-    filled = pc.and_kleene(pc.invert(pc.is_in(texts, value_set=to_texts(list(BLANKS)))), pc.is_valid(texts))
+    texts = kernels.utf8_trim_whitespace(texts)
+    filled = kernels.and_kleene(
+        kernels.invert(kernels.is_in(texts, value_set=to_texts(list(BLANKS)))), kernels.is_valid(texts)
+    )
     return texts.filter(filled), to_floats(filled) == 1
 
 
 def matches(texts: Texts, pattern: str) -> Bools:
-    return to_floats(pc.match_substring_regex(texts, pattern)) == 1
+    return to_floats(kernels.match_substring_regex(texts, pattern)) == 1
 
 
 def to_floats(array: pa.Array) -> Floats:

@@ -10,7 +10,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain, islice, zip_longest
-from os.path import basename, splitext
+from pathlib import PurePath
 
 import numpy as np
 import pyarrow as pa
@@ -51,7 +51,7 @@ class DelimitedTable(Table):
         """`head`, the result of `read_head`, and `dialect` are for callers that know them already."""
         check_size(source, size_bytes, MAX_FILE_BYTES)
         self.source, self._opener, self._size_bytes = source, opener, size_bytes
-        self.title = splitext(basename(source))[0]
+        self.title = PurePath(source).stem
         text, self.encoding = head or read_head(source, opener)
         self._head = text
         self.dialect = dialect or find_dialect(source, text)

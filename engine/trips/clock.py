@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from engine.arrays import Floats, Ints, blockwise
+from engine.tables import kernels
 from engine.tables.cells import Texts, offsets_of, parse_numbers, to_floats, to_labels
 
 DAY_S = 86400.0
@@ -86,7 +86,7 @@ def _iso_seconds(zone: str | None, texts: Texts) -> Floats:
 
 
 def _extracted(texts: Texts) -> _Parts | None:
-    attempts = (pc.extract_regex(texts, pattern) for pattern in _CLOCKS)
+    attempts = (kernels.extract_regex(texts, pattern) for pattern in _CLOCKS)
     fields = next((fields for fields in attempts if fields.null_count < len(fields)), None)
     if fields is None:
         return None
@@ -137,12 +137,12 @@ def is_compact_date(cell: str) -> bool:
 
 
 def _fractions(digits: Texts) -> Floats:
-    padded = pc.utf8_rpad(pc.utf8_slice_codeunits(digits, 0, 9), 9, "0")
+    padded = kernels.utf8_rpad(kernels.utf8_slice_codeunits(digits, 0, 9), 9, "0")
     return to_floats(padded) / 1e9
 
 
 def _minutes_and_seconds(texts: Texts) -> Clock | None:
-    fields = pc.extract_regex(texts, _MINUTES)
+    fields = kernels.extract_regex(texts, _MINUTES)
     if fields.null_count == len(fields):
         return None
     minute, second = fields.flatten()

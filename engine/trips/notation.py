@@ -1,9 +1,9 @@
 """Values that loggers write as more than a number: 48°08'15"N, 52 km/h, true."""
 
 import numpy as np
-import pyarrow.compute as pc
 
 from engine.arrays import Floats
+from engine.tables import kernels
 from engine.tables.cells import Texts, matches, parse_numbers
 from engine.trips.meaning import Aid, Kind
 from engine.trips.trip import Role
@@ -25,15 +25,17 @@ def read_text_column(texts: Texts, kind: Kind, mark: str | None) -> tuple[Floats
         kind in (Role.LATITUDE, Role.LONGITUDE)
         and matches(texts, r"(?i)\d\s*(°|[NSEW]\s*$)|^\s*[NSEW]\s*\d").any()
     ):
-        parts = pc.extract_regex(texts, _ANGLE).flatten()
-        degrees, minutes, seconds = (parse_numbers(pc.replace_substring(part, ",", ".")) for part in parts)
+        parts = kernels.extract_regex(texts, _ANGLE).flatten()
+        degrees, minutes, seconds = (
+            parse_numbers(kernels.replace_substring(part, ",", ".")) for part in parts
+        )
         degrees = degrees + np.nan_to_num(minutes) / 60 + np.nan_to_num(seconds) / 3600
         return np.where(matches(texts, r"(?i)[SW-]"), -degrees, degrees), None
     numbers = parse_numbers(texts, mark)
     if kind in FLAGS:
         return np.select([matches(texts, _NO), matches(texts, _YES)], [0.0, 3.0], numbers), None
     if isinstance(kind, Role) and 2 * np.isnan(numbers).sum() > len(numbers):
-        digits, units = pc.extract_regex(texts, _WITH_UNIT).flatten()
+        digits, units = kernels.extract_regex(texts, _WITH_UNIT).flatten()
         spelt = units.drop_null().unique().to_pylist()
         if len(spelt) == 1 and (unit := as_dimension(find_unit(spelt[0]), DIMENSIONS.get(kind))):
             return parse_numbers(digits, mark), unit

@@ -3,9 +3,9 @@
 import re
 
 import numpy as np
-import pyarrow.compute as pc
 
 from engine.arrays import Bools, Floats
+from engine.tables import kernels
 from engine.tables.cells import Texts, matches, offsets_of, parse_numbers, take, to_texts
 from engine.tables.limits import MAX_DOCUMENT_BYTES, check_size
 from engine.tables.memory import Field, MemoryTable
@@ -73,8 +73,10 @@ def _parse(bodies: list[bytes]) -> Floats:
     if not bodies:
         return parsed
     padding = b"," * _WIDTH
-    lines = pc.split_pattern(to_texts([b"\n".join(body + padding for body in bodies).decode()]), "\n").values
-    split = pc.split_pattern(lines, ",")
+    lines = kernels.split_pattern(
+        to_texts([b"\n".join(body + padding for body in bodies).decode()]), "\n"
+    ).values
+    split = kernels.split_pattern(lines, ",")
     firsts = offsets_of(split)[:-1]
 
     def cells(rows: Bools, at: int) -> Texts:
