@@ -1,10 +1,13 @@
 """Follows a log that another program is still writing.
 
 The ordinary pipeline runs on the log's last minutes only. Nothing in it looks further than `HORIZON_S`,
-so what lies that far back is settled and is never computed again.
+so what lies that far back is settled. Only cleaning knows more from a whole file, such as its usual noise,
+so a log that has fallen silent is read once more from its start.
 """
 
 import io
+import time
+from collections import deque
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
 
@@ -22,6 +25,8 @@ from engine.trips.trip import Channel, ColumnChoice, ReadOptions, Role, Trip
 
 _SIGNALS = [field.name for field in fields(Motion) if field.type == Floats]
 _SPARE_S = 30.0
+_SILENCE_S = 2.0
+"""A log counts as finished after this long, and twice as long as its writer has lately paused."""
 _SLACK = 1.25
 """The tail grows by this factor before it is cut back, since each cut costs a second reading."""
 
@@ -45,15 +50,25 @@ class LogFollower:
         self._path, self._given, self._settings = path, options, settings
         self.problem = ""
         """Why there is nothing to show yet. A young log may lack rows, or evidence of its units."""
+        self._grown_s, self._pauses_s = time.monotonic(), deque([0.0], maxlen=20)
         self._begin()
 
     def poll(self) -> Update | None:
-        """None if there is no new whole line, or a `problem`."""
+        """None if there is nothing new, or a `problem`."""
         try:
             if self._text.was_replaced():
                 self._begin()
-            if not self._text.read_on():
+            quiet_s = time.monotonic() - self._grown_s
+            is_silent = quiet_s > max(_SILENCE_S, 2 * max(self._pauses_s))
+            if self._text.read_on():
+                self._pauses_s.append(quiet_s if self._windows else 0.0)
+                self._grown_s += quiet_s
+            elif self._is_pieced and is_silent and self._text.fits_whole:
+                self._begin()
+                self._text.read_on()
+            else:
                 return None
+            self._is_pieced = self._settled_s > 0
             update = self._update()
         except InputError as error:
             self.problem = str(error)
@@ -65,7 +80,7 @@ class LogFollower:
         self._text = GrowingText(self._path)
         self._options = self._given
         self._shift_s, self._shift_m, self._earlier_m = 0.0, (0.0, 0.0), 0.0
-        self._settled_s = 0.0
+        self._settled_s, self._is_pieced = 0.0, False
         self._signals, self._count = np.empty((len(_SIGNALS), 0)), 0
         self._windows: Windows | None = None
 
@@ -89,6 +104,8 @@ class LogFollower:
 
     def _shifted(self, tail: Trip) -> Trip:
         """With the times and the origin of the whole trip."""
+        if not self._shift_s:
+            return tail
         shifts = dict(zip((Role.X, Role.Y), self._shift_m, strict=True))
         channels = {
             role: Channel((own.time_s + self._shift_s).round(6), own.values + shifts.get(role, 0), own.source)

@@ -28,6 +28,11 @@ class GrowingText:
         self._header: str | None = None
         self._lines = self._unfinished = ""
 
+    @property
+    def fits_whole(self) -> bool:
+        """Whether all that has been written so far can be read at once."""
+        return self._offset <= MAX_DOCUMENT_BYTES
+
     def was_replaced(self) -> bool:
         """Whether the bytes read at the start, or most lately, are no longer there."""
         with reading(self._path), self._path.open("rb") as stream:

@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 
@@ -33,7 +35,7 @@ def follow(path, data, piece):
     return follower, updates
 
 
-def test_following_ends_with_the_results_of_the_finished_file(log, tmp_path):
+def test_following_ends_with_the_results_of_the_finished_file(log, tmp_path, clock):
     follower, updates = follow(tmp_path / "log.csv", log, 17_003)
     motion, finished = measure(load_trips(tmp_path / "log.csv")[0], SETTINGS)
     last = updates[-1]
@@ -45,6 +47,45 @@ def test_following_ends_with_the_results_of_the_finished_file(log, tmp_path):
     for update in updates:
         final = len(update.windows) - update.provisional
         assert np.array_equal(update.windows.features[:final], last.windows.features[:final], equal_nan=True)
+
+
+@pytest.fixture
+def clock(monkeypatch):
+    clock = SimpleNamespace(now_s=0.0)
+    monkeypatch.setattr(live, "time", SimpleNamespace(monotonic=lambda: clock.now_s))
+    return clock
+
+
+@pytest.mark.parametrize("name", ["torque/trackLog.csv", "twizy/T3_06_07_2021.csv"])
+def test_a_faulty_log_ends_with_the_results_of_the_finished_file(shared, tmp_path, clock, name):
+    path = shared / "data/trips" / name
+    data = path.read_bytes()
+    follower, _ = follow(tmp_path / "log.csv", data, len(data) // 25)
+    clock.now_s += 3
+    motion, finished = measure(load_trips(path)[0], SETTINGS)
+    last = follower.poll()
+    assert np.array_equal(last.windows.features, finished.windows.features, equal_nan=True)
+    assert last.motion.distance_m == motion.distance_m
+    clock.now_s += 1000
+    assert follower.poll() is None
+
+
+def test_a_writer_that_pauses_as_a_habit_is_not_taken_for_finished(log, tmp_path, clock):
+    path, half = tmp_path / "log.csv", len(log) // 2
+    follower, _ = follow(path, log[:half], half)
+    for start in range(half, half + 5000, 1000):
+        clock.now_s += 10
+        assert follower.poll() is None
+        with path.open("ab") as file:
+            file.write(log[start : start + 1000])
+        growing = follower.poll()
+    clock.now_s += 21
+    finished = follower.poll()
+    assert finished.duration_s == growing.duration_s
+    with path.open("ab") as file:
+        file.write(log[half + 5000 :])
+    whole = measure(load_trips(path)[0], SETTINGS)[1]
+    assert follower.poll().windows.features == pytest.approx(whole.windows.features, abs=1e-5, nan_ok=True)
 
 
 def test_the_work_for_an_update_does_not_grow(log, tmp_path, monkeypatch):
