@@ -22,6 +22,7 @@ from engine.panel.panel import Panel, flipped_rules
 from engine.panel.simulated import simulate_ratings
 from gui.app import create_app
 from gui.rating.desk import Desk
+from gui.waiting import wait_until_idle
 from gui.window import MainWindow
 from sessions.packs import export_pack, merge_packs, read_returned_pack
 from sessions.panel_log import Answer, Kind
@@ -90,6 +91,7 @@ def time_window(study: Study) -> None:
 
     for key in ("experts", "agreement", "consensus"):
         workspace.go_to(key)
+        wait_until_idle(window)
         time_to_screen(f"Changed rating to the {key} page", change_a_rating)
     slider, moves = window.view.current.quantifier.sliders[0], cycle((Qt.Key.Key_Right, Qt.Key.Key_Left))
     time_to_screen("Moved slider to the consensus page", lambda: QTest.keyClick(slider, next(moves)))

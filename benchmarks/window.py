@@ -1,23 +1,18 @@
-"""The window's speed: start, pan and zoom, redraws, reopening a fleet, and stalls during jobs.
+"""The window's speed: its start, pan and zoom, and redraws.
 
 Needs a screen; without one, `xvfb-run -a python -m benchmarks.window`.
 """
 
 import os
-import shutil
 import sys
 import tempfile
-import threading
-import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import partial
 from itertools import cycle
 from pathlib import Path
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QApplication
 
 from benchmarks.timing import process_cost, seconds, show
@@ -27,14 +22,12 @@ from engine.panel.simulated import simulate_ratings
 from engine.simulate.drives import Drive, simulate_drive, write_plain_csv
 from engine.trips.trip import Role
 from gui.app import create_app, dispose
-from gui.pages import PAGES, preload_pages
 from gui.plots.timeline import Timeline
 from gui.trip.page import TripPage
+from gui.waiting import wait_until_idle
 from gui.window import MainWindow
-from sessions.exports import write_tables
 from sessions.panel_log import Answer, Kind
 from sessions.panel_store import PanelStore
-from sessions.report.writing import write_report
 from sessions.study import Study
 
 _UNTIL_PAINTED = "window.show(); app.processEvents(); window.grab(); import os; os._exit(0)"
@@ -47,32 +40,6 @@ def start() -> None:
         process_cost([sys.executable, "-c", f"{code}; {_UNTIL_PAINTED}"], 7)[0] for code in (_OURS, _BARE)
     )
     show("Start to a usable window", ours, "s", "a bare PySide6 and pyqtgraph window", bare)
-
-
-def run_job(window: MainWindow, job: str, begin: Callable[[], object]) -> None:
-    """Reports how long the job took, and the longest time for which the window did not answer."""
-    loop, timer, beats = QEventLoop(), QTimer(interval=2), [time.perf_counter()]
-    busy_until = beats[0]
-
-    def beat() -> None:
-        nonlocal busy_until
-        beats.append(time.perf_counter())
-        if len(beats) == 2:
-            begin()
-        if (
-            window.workspace.jobs.running
-            or any(t.name == "preload" for t in threading.enumerate())
-            or len(beats) <= 3
-        ):
-            busy_until = time.perf_counter()
-        elif beats[-1] - busy_until > 0.3:
-            loop.quit()
-
-    timer.timeout.connect(beat)
-    timer.start()
-    loop.exec()
-    timer.stop()
-    show(f"{job} ({busy_until - beats[0]:.2f} s), longest stall", 1000 * np.diff(beats).max(), "ms")
 
 
 def frame_rate(set_span: Callable[[float, float], object], duration_s: float) -> float:
@@ -154,44 +121,23 @@ def main(folder: Path) -> None:
     start()
     write_plain_csv(long_drive := simulate_drive(1, 36_000, rate_hz=100), folder / "ten hours.csv")
     write_plain_csv(simulate_drive(2, 3600), folder / "one hour.csv")
-    (folder / "fleet").mkdir()
-    for number in range(1000):
-        if number < 20:
-            write_plain_csv(simulate_drive(number, 1200, rate_hz=1), folder / "fleet" / f"{number}.csv")
-        else:
-            shutil.copy(folder / "fleet" / f"{number % 20}.csv", folder / "fleet" / f"{number}.csv")
 
     create_app()
     window = MainWindow()
     window.resize(1366, 700)
     window.show()
-    run_job(window, "Loading the pages' code", preload_pages)
-    run_job(window, "Making the demo", window.commands["demo"].trigger)
-    for key in PAGES:
-        run_job(window, f"First visit to the {key} page", lambda key=key: window.show_page(key))
     study = Study.create(folder / "benchmark.roadjury")
     for number, ratings in enumerate(simulate_ratings(8)):
         PanelStore(study).add_expert(f"Simulated expert {number}", ratings)
     window.switch_to(study, "start")
-    run_job(window, "Opening ten hours at 100 Hz", lambda: window.opener.open([folder / "ten hours.csv"]))
+    window.opener.open([folder / "ten hours.csv"])
+    wait_until_idle(window)
     page = window.view.current
     assert isinstance(page, TripPage)
     pan_and_zoom(page, long_drive)
-    run_job(window, "Opening one hour at 10 Hz", lambda: window.opener.open([folder / "one hour.csv"]))
+    window.opener.open([folder / "one hour.csv"])
+    wait_until_idle(window)
     redraws(window)
-    run_job(window, "Reading 1,000 trips of 20 minutes", lambda: window.opener.open([folder / "fleet"]))
-    window.switch_to(Study.create(folder / "other.roadjury"), "start")
-    run_job(window, "Reopening them", lambda: window.opener.open([study.path]))
-    run_job(window, "Judging them again", lambda: window.workspace.set_speed_limit(80))
-    for job, work in (
-        ("Writing their report", partial(write_report, window.workspace.study, folder / "report.pdf")),
-        ("Exporting them to Excel", partial(write_tables, window.workspace.study, folder / "tables.xlsx")),
-    ):
-        run_job(
-            window,
-            job,
-            partial(window.workspace.jobs.run, job, job, lambda _, work=work: work(), lambda _: None),
-        )
     window.close()
     dispose(window)
 

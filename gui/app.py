@@ -21,6 +21,8 @@ from gui.window import MainWindow
 from resources import __version__
 from sessions.folders import log_folder
 
+_MANY_MODULES = 50
+
 
 def create_app() -> QApplication:
     app = QApplication(["roadjury"])
@@ -79,11 +81,18 @@ def report_errors_in(window: MainWindow) -> None:
 def _share_the_interpreter(app: QApplication) -> None:
     """Keeps the window responsive, and safe, while a job's thread runs Python."""
     # Each call from Qt into Python waits this long for a busy job to let go.
-    sys.setswitchinterval(0.0002)
+    sys.setswitchinterval(0.00005)
     # A collection on a job's thread would destroy Qt objects there, so only this thread collects.
     gc.disable()
 
+    modules = 0
+
     def collect() -> None:
+        nonlocal modules
+        if len(sys.modules) > modules + _MANY_MODULES:
+            # Code lives to the end, and searching a newly loaded library for garbage would stall the window.
+            modules = len(sys.modules)
+            gc.freeze()
         counts = gc.get_count()
         gc.collect(2 if counts[2] > 30 else 1 if counts[1] > 5 else 0)
 

@@ -1,5 +1,6 @@
 """The status bar's view of running jobs."""
 
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QWidget
 
 from gui.jobs import Jobs
@@ -18,6 +19,9 @@ class JobStatus(QWidget):
         self._bar.setFixedWidth(160)
         self.cancel = button("Cancel", lambda: jobs.cancel(self._key), "quiet")
         self.setLayout(row(self._title, self._bar, self.cancel))
+        # A progress bar repaints the window at once, so it moves in a turn of its own, and not too often.
+        self._timer = QTimer(self, interval=100)
+        self._timer.timeout.connect(self._advance)
         jobs.changed.connect(self._update)
         self.hide()
 
@@ -27,5 +31,13 @@ class JobStatus(QWidget):
         if titled:
             self._key, job = titled[-1]
             self._title.setText(job.title + (f" (and {len(titled) - 1} more)" if len(titled) > 1 else ""))
+            if not self._timer.isActive():
+                self._bar.setMaximum(0)
+                self._timer.start()
+
+    def _advance(self) -> None:
+        if job := self._jobs.running.get(self._key):
             self._bar.setMaximum(100 if job.share else 0)
             self._bar.setValue(int(100 * job.share))
+        else:
+            self._timer.stop()

@@ -1,6 +1,7 @@
 """Opening whatever the user brings: studies, packs, rating tables, trips and folders."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -54,18 +55,19 @@ class Opener:
         """Made once; the user's changes to it are kept like those to any study."""
         path = _demo_path()
 
-        def work(progress: Progress) -> None:
+        def work(progress: Progress) -> Study:
             from sessions.demo import create_demo
 
             if not path.exists():
                 create_demo(path, progress)
+            return Study.open(path)
 
-        def show(_: None) -> None:
-            if path == self._window.workspace.study.path or self._window.switch_to(Study.open(path), "start"):
-                records = self._window.workspace.trips.records()
-                self._window.workspace.show_trip(records[0].id if records else None)
-
-        self._window.workspace.jobs.run(_JOB, "Simulating a panel and its drives", work, show)
+        workspace = self._window.workspace
+        if path == workspace.study.path and workspace.study.is_on_disk:
+            workspace.show_trip(None)
+        else:
+            show = partial(self._window.switch_to, page="trip")
+            workspace.jobs.run(_JOB, "Simulating a panel and its drives", work, show)
 
     def fresh_demo(self) -> None:
         """The demo as it stands is kept under another name, since it may hold the user's own work."""

@@ -13,7 +13,7 @@ from typing import Any
 
 from PySide6.QtCore import QObject
 
-_CALLED_BY_QT = re.compile(r"\w+Event|eventFilter|paint|draw\w+ground|data|headerData|\w*[sS]izeHint")
+_CALLED_BY_QT = re.compile(r"\w+Event|eventFilter|paint|draw\w+ground|data|initStyleOption|\w*[sS]izeHint")
 
 
 def guard_overrides() -> None:

@@ -1,6 +1,5 @@
 """The pages, in the sidebar's order. Their code is imported late, to keep the start quick."""
 
-import gc
 import threading
 from dataclasses import dataclass
 from importlib import import_module
@@ -42,6 +41,5 @@ def preload_pages() -> None:
     def work() -> None:
         for entry in PAGES.values():
             import_module(entry.module)
-        gc.freeze()  # Code lives to the end, and searching it for garbage would stall the window.
 
     threading.Thread(target=work, name="preload", daemon=True).start()

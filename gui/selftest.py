@@ -1,21 +1,17 @@
 """The self-test's step in the window: every page, on a study that has something to show on each."""
 
 import sys
-import time
 from pathlib import Path
 
-from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QApplication
 
 from gui.app import create_app, dispose
 from gui.manual import Manual, manual_pages
 from gui.pages import PAGES
+from gui.waiting import wait_until_idle
 from gui.window import MainWindow
 from sessions.selftest import expect
 from sessions.study import Study
-
-_PATIENCE_S = 120
-_PAINT_MS = 150
 
 
 def try_window(study: Path) -> str:
@@ -30,7 +26,7 @@ def try_window(study: Path) -> str:
         window.workspace.show_trip(window.workspace.trips.records()[0].id)
         for key, entry in PAGES.items():
             window.show_page(key)
-            _settle(window)
+            wait_until_idle(window)
             notice = window.view.current.notice
             refusal = notice.text if notice.property("role") == "error" else ""
             expect(not errors and not refusal, f"the {entry.title} page: {errors or refusal}")
@@ -42,14 +38,3 @@ def try_window(study: Path) -> str:
         dispose(window)
         sys.excepthook = usual_hook
     return f"one window ({app.property('platformName')}), all {len(PAGES)} pages, and the manual"
-
-
-def _settle(window: MainWindow) -> None:
-    deadline = time.monotonic() + _PATIENCE_S
-    while True:
-        loop = QEventLoop()
-        QTimer.singleShot(_PAINT_MS, loop.quit)
-        loop.exec()
-        if not window.workspace.jobs.running:
-            return
-        expect(time.monotonic() < deadline, f"still busy after {_PATIENCE_S} s")

@@ -1,6 +1,6 @@
 """The sidebar and pages of one study."""
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from gui.page import Page
@@ -19,6 +19,9 @@ class StudyView(QWidget):
         self._workspace = workspace
         self._pages: dict[str, Page] = {}
         self._stack = QStackedWidget()
+        self._stack.addWidget(QWidget())  # Or the first page would show as soon as it is built.
+        self._next_step = QTimer(self, singleShot=True, interval=1)
+        self._next_step.timeout.connect(self._step)
         self.current_key = ""
         self.sidebar = Sidebar()
         self.storage_notice = Notice()
@@ -35,6 +38,11 @@ class StudyView(QWidget):
     def current(self) -> Page:
         return self.page(self.current_key)
 
+    @property
+    def is_settled(self) -> bool:
+        """False while a page is on its way to the screen."""
+        return not self._next_step.isActive()
+
     def page(self, key: str) -> Page:
         if key not in self._pages:
             self._pages[key] = PAGES[key].build(self._workspace)
@@ -42,14 +50,27 @@ class StudyView(QWidget):
         return self._pages[key]
 
     def show_page(self, key: str) -> None:
+        """Building a page, filling it and painting it are a step each, so the window answers in between."""
         if self._workspace.in_rating_mode and key != "rate":
             return
         self.current_key = key
         self.sidebar.buttons[key].setChecked(True)
         if self.window().focusWidget() in self.sidebar.buttons.values():
             self.sidebar.buttons[key].setFocus()
-        self._stack.setCurrentWidget(self.page(key))
+        is_new = key not in self._pages
+        self.page(key)
         self.page_shown.emit()
+        if is_new:
+            self._next_step.start()
+        elif self._stack.currentWidget() is not self.current:
+            self._step()
+
+    def _step(self) -> None:
+        arrived = self._stack.currentWidget() is self.current
+        self.setUpdatesEnabled(arrived)
+        if not arrived:
+            self._next_step.start()
+            self._stack.setCurrentWidget(self.current)
 
     def show_error(self, message: str) -> None:
         self.current.notice.error(message)

@@ -8,7 +8,6 @@ import sys
 import tempfile
 from pathlib import Path
 
-from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QWidget
 
 from engine.panel.simulated import simulate_ratings
@@ -17,6 +16,7 @@ from gui.app import create_app, dispose
 from gui.importing.dialog import ImportDialog
 from gui.pages import PAGES
 from gui.rating.desk import Desk
+from gui.waiting import wait_until_idle
 from gui.window import MainWindow
 
 
@@ -29,20 +29,12 @@ def main(folder: Path, theme: str) -> None:
     window.resize(1366, 700)
     window.show()
 
-    def settle() -> None:
-        quiet_turns = 0
-        while quiet_turns < 4:
-            loop = QEventLoop()
-            QTimer.singleShot(100, loop.quit)
-            loop.exec()
-            quiet_turns = 0 if window.workspace.jobs.running else quiet_turns + 1
-
     def save(name: str, widget: QWidget = window) -> None:
-        settle()
+        wait_until_idle(window)
         widget.grab().save(str(folder / f"{name}.png"))
 
     window.commands["demo"].trigger()
-    settle()
+    wait_until_idle(window)
     for key in PAGES.keys() - {"start", "rate"}:
         window.show_page(key)
         save(key)

@@ -12,6 +12,7 @@ from engine.fuzzy.styles import NO_STYLE, STYLE_NAMES
 from gui.compare.plots import FEATURE_TITLES, MOST_POINTS, SYMBOLS, BoxPlots, Scatter
 from gui.theme import style_colour
 from gui.widgets.basics import STRETCH, Choice, boxed, card, column, label, row
+from gui.widgets.deferred import Deferred
 from gui.widgets.table import Column, RecordTable
 
 _GROUPS = {
@@ -76,7 +77,7 @@ class Results(QWidget):
         self.note = label(role="caption", wrap=True)
         self.table = RecordTable("Methods", _method_columns(), key=lambda method: method.name)
         self.table.setSelectionMode(QTableView.SelectionMode.SingleSelection)
-        self.scatter, self.boxes = Scatter(), BoxPlots()
+        self.scatter, self.boxes = Deferred(Scatter), BoxPlots()
         self.statistics = RecordTable("Statistics by style", _statistics_columns())
         options = [(title, index) for index, title in enumerate(FEATURE_TITLES)]
         self.across = Choice("Across", options, lambda _: self._show_method())
@@ -99,7 +100,7 @@ class Results(QWidget):
 
     @property
     def plot(self) -> QWidget:
-        return self.scatter if self.scatter.isVisible() else self.boxes
+        return self.scatter.content if self.scatter.isVisible() else self.boxes
 
     def show_comparison(self, comparison: Comparison) -> None:
         self.comparison = comparison
@@ -126,7 +127,7 @@ class Results(QWidget):
             return
         baseline, method = self._methods[0], chosen[0]
         self.boxes.show_methods(baseline, method)
-        self.scatter.show_methods(baseline, method, self.across.value, self.up.value)
+        self.scatter.fill(lambda plot: plot.show_methods(baseline, method, self.across.value, self.up.value))
         self._boxes_caption.setText(
             f"Hollow: {baseline.name}. Filled: {method.name}. Boxes span the quartiles, whiskers all windows."
         )

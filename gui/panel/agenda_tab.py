@@ -14,11 +14,10 @@ from engine.panel.agenda import draw_up_agenda, rule_usage
 from engine.progress import Progress
 from engine.style.verdicts import judge
 from engine.text import counted
-from gui.panel.paint import named
 from gui.panel.rule_detail import RuleDetail
 from gui.theme import style_colour
 from gui.widgets import dialogs
-from gui.widgets.basics import STRETCH, button, column, label, row
+from gui.widgets.basics import STRETCH, button, column, label, named, row
 from gui.widgets.table import Column, RecordTable
 from gui.workspace import Workspace
 from sessions.panel_progress import expert_progress

@@ -13,10 +13,11 @@ from gui.page import Page
 from gui.panel.agenda_tab import AgendaTab
 from gui.panel.consensus_page import consensus_cells
 from gui.panel.experts_page import toggle_inclusion
-from gui.panel.paint import named, tint
+from gui.panel.paint import tint
 from gui.panel.rule_grid import Cell, RuleGrid
 from gui.theme import colours
-from gui.widgets.basics import STRETCH, Figure, boxed, button, card, column, label, row
+from gui.widgets.basics import STRETCH, Figure, boxed, button, card, column, label, named, row
+from gui.widgets.deferred import Deferred
 from gui.widgets.table import Column, RecordTable
 from gui.workspace import Workspace
 from sessions.panel_progress import RoundSummary, summarise_rounds
@@ -73,7 +74,7 @@ class AgreementPage(Page):
         self.experts = RecordTable("Experts' figures", _EXPERT_COLUMNS, key=lambda each: each.expert.id)
         self.include_button = button("Exclude", self._toggle)
         self.grid_title, self.grid = label(role="heading", wrap=True), RuleGrid("Disagreement map")
-        self.agenda = AgendaTab(workspace)
+        self.agenda = Deferred(partial(AgendaTab, workspace))
         self.rounds = RecordTable("Rounds", _ROUND_COLUMNS, key=lambda each: each.round)
         below = row((label(_EXPERT_NOTE, "caption", wrap=True), 1), self.include_button)
         self.tabs = named(QTabWidget(), "Agreement")
@@ -84,7 +85,6 @@ class AgreementPage(Page):
         self.body.addWidget(card(row(self.alpha, self.interval, self.wide, self.change, STRETCH, spacing=44)))
         self.body.addWidget(self.tabs, 1)
         self.experts.selection_changed.connect(self._show_selection)
-        self.tabs.currentChanged.connect(self.mark_stale)
         self.watch(workspace.panel_changed, workspace.trips_changed, workspace.profile_changed)
 
     def refresh(self) -> None:
@@ -107,8 +107,7 @@ class AgreementPage(Page):
         self.experts.set_records([_Member(expert, figures.get(expert)) for expert in self._store.experts()])
         self.rounds.set_records(rounds)
         self._show_selection()
-        if self.tabs.currentWidget() is self.agenda:
-            self.agenda.refresh()
+        self.agenda.fill(AgendaTab.refresh)
 
     def _show_selection(self) -> None:
         chosen, panel = self.experts.selected(), self._store.panel()

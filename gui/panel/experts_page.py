@@ -12,12 +12,12 @@ from engine.text import counted
 from gui.page import Page
 from gui.panel.conflict_dialog import ConflictDialog
 from gui.panel.exchange import RatingImporter
-from gui.panel.paint import named, tint
+from gui.panel.paint import tint
 from gui.panel.rule_grid import Cell, RuleGrid, answer_cell, pale_cell
 from gui.rating.desk import Desk
 from gui.theme import colours
 from gui.widgets import dialogs
-from gui.widgets.basics import STRETCH, button, card, column, label, menu_button, row
+from gui.widgets.basics import STRETCH, button, card, column, label, menu_button, named, row
 from gui.widgets.notice import Notice
 from gui.widgets.table import Column, RecordTable
 from gui.workspace import Workspace

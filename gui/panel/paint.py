@@ -1,7 +1,7 @@
 """The few strokes that the panel's pages are made of."""
 
 from functools import cache
-from typing import Self, TypeVar
+from typing import Self
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QPen
@@ -15,7 +15,6 @@ LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 TOP = Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignTop
 Colour = QColor | str
-Widget = TypeVar("Widget", bound=QWidget)
 
 
 class Canvas(QPainter):
@@ -73,9 +72,3 @@ def tint(colour: Colour, strength: float) -> QColor:
     channels = ((full.red(), none.red()), (full.green(), none.green()), (full.blue(), none.blue()))
     red, green, blue = (round(low + strength * (high - low)) for high, low in channels)
     return QColor(red, green, blue)
-
-
-def named(widget: Widget, name: str) -> Widget:
-    """For screen readers."""
-    widget.setAccessibleName(name)
-    return widget

@@ -5,9 +5,8 @@ from PySide6.QtWidgets import QFrame, QGridLayout, QSlider
 
 from engine.panel.owa import PRESETS, Quantifier
 from gui.panel.bars import Bar, Bars
-from gui.panel.paint import named
 from gui.theme import colours
-from gui.widgets.basics import STRETCH, Choice, column, label, row, tip
+from gui.widgets.basics import STRETCH, Choice, column, label, named, row, tip
 from gui.workspace import Workspace
 from sessions.panel_store import LIVE
 

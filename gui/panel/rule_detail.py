@@ -7,8 +7,8 @@ from engine.fuzzy.rules import RuleBase, describe_rule
 from engine.fuzzy.styles import STYLE_NAMES
 from engine.panel.scale import TERM_COUNT, TERMS
 from gui.panel.bars import Bar, Bars
-from gui.panel.paint import named, term_colour
-from gui.widgets.basics import boxed, column, label
+from gui.panel.paint import term_colour
+from gui.widgets.basics import boxed, column, label, named
 from gui.widgets.table import Column, RecordTable
 from sessions.panel_log import Kind
 from sessions.panel_store import PanelStore, Vote

@@ -24,6 +24,7 @@ from gui.profile.surface_tab import SurfaceTab
 from gui.profile.trip_strip import TripStrip
 from gui.widgets import dialogs
 from gui.widgets.basics import button, row, tip
+from gui.widgets.deferred import Deferred
 from gui.workspace import Workspace
 from sessions.files import write_text
 from sessions.trip_store import TripStore
@@ -46,8 +47,10 @@ class ProfilePage(Page):
         self.open_file, self.save_file = button("Open…", self._open), button("Save as…", self._save)
         self.tools.addLayout(row(row(*self.choices, spacing=2), 12, self.open_file, self.save_file))
 
-        self.sets, self.surface = SetsTab(self.edits, workspace.jury.profile), SurfaceTab(workspace.jury)
-        self.calibration, self.measuring = CalibrationTab(workspace), MeasuringTab(workspace)
+        self.sets = SetsTab(self.edits, workspace.jury.profile)
+        self.surface = Deferred(lambda: SurfaceTab(workspace.jury))
+        self.calibration = Deferred(partial(CalibrationTab, workspace))
+        self.measuring = Deferred(partial(MeasuringTab, workspace))
         self.tabs, self.strip = QTabWidget(), TripStrip(workspace)
         self.tabs.addTab(self.sets, "Sets")
         self.tabs.addTab(self.surface, "Response surface")
@@ -72,8 +75,8 @@ class ProfilePage(Page):
         if self.edits.is_previewing:
             return
         self.subtitle.setText(_RELATIVE if jury.profile.uses_reference_speed else _ABSOLUTE)
-        self.surface.show_jury(jury)
-        self.measuring.show_limit()
+        self.surface.fill(lambda tab: tab.show_jury(jury))
+        self.measuring.fill(MeasuringTab.show_limit)
         self._show_choices()
         if self._scales != (scales := (jury.profile.ordinary, jury.speed_limit_kmh)):
             self._scales = scales
@@ -87,8 +90,9 @@ class ProfilePage(Page):
         self.edits.redo()
 
     def save_picture(self) -> None:
-        tab = self.surface if self.surface.isVisible() else self.sets
-        self.tabs.setCurrentWidget(tab)
+        if not self.surface.isVisible():
+            self.tabs.setCurrentWidget(self.sets)
+        tab = self.surface.content if self.surface.isVisible() else self.sets
         ask_to_save_picture(tab.picture, self.tabs.tabText(self.tabs.currentIndex()))
 
     def _forget_trips(self) -> None:

@@ -1,29 +1,29 @@
 """One input's footprints of uncertainty over a histogram, with handles to drag."""
 
 from dataclasses import dataclass
-from html import escape
 
 import numpy as np
-import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPainterPath, QPen, QPolygonF
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPainterPath, QPaintEvent, QPen, QPolygonF
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from engine.arrays import Floats
 from engine.fuzzy import editing
 from engine.fuzzy.editing import Corner
 from engine.fuzzy.rules import INPUT_LABELS, TERM_LABELS
 from engine.fuzzy.sets import LOWER_HEIGHT, Variable
-from gui.plots.base import small_font, style_plot
+from gui.plots.axes import Axes, Scale
+from gui.plots.base import small_font
 from gui.theme import colours
 
 _BINS = 50
 _REACH_PX = 10
 _HEIGHTS = {"upper": (0, 1, 1, 0), "lower": (0, LOWER_HEIGHT, LOWER_HEIGHT, 0)}
+_MEMBERSHIP = Scale(-0.06, 1.24, "Membership", [(0, "0"), (1, "1")])
 
 
 def axis_title(index: int, variable: Variable) -> str:
-    """For pyqtgraph, which reads it as HTML; a profile file may hold any unit."""
-    return f"{INPUT_LABELS[index].capitalize()}, {escape(variable.unit)}"
+    return f"{INPUT_LABELS[index].capitalize()}, {variable.unit}"
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class _Handle:
     height: float
 
 
-class SetPlot(pg.PlotWidget):
+class SetPlot(QWidget):
     term_picked = Signal(int)
     dragged = Signal(object, str)
     """The variable as it now would be, and what holds the handle back, if anything."""
@@ -41,51 +41,47 @@ class SetPlot(pg.PlotWidget):
     abandoned = Signal()
 
     def __init__(self, index: int, variable: Variable) -> None:
+        super().__init__(accessibleName=f"Sets of {INPUT_LABELS[index]}")
         self._index, self.variable = index, variable
         self.term: int | None = None
         self._values: Floats = np.empty(0)
         self._bars: Floats = np.zeros(_BINS)
         self._drag: tuple[Variable, list[Corner], float] | None = None
-        super().__init__(background=colours().surface, enableMenu=False)
-        self.setAccessibleName(f"Sets of {INPUT_LABELS[index]}")
-        self.setViewportUpdateMode(self.ViewportUpdateMode.FullViewportUpdate)
-        self.setCacheMode(self.CacheModeFlag.CacheNone)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
-        self.getAxis("left").setTicks([[(0, "0"), (1, "1")]])
-        self.setYRange(-0.06, 1.24, padding=0)
-        self._show_scale()
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        self.setMinimumSize(120, 80)
+        self.setMouseTracking(True)
 
     def show_variable(self, variable: Variable, term: int | None) -> None:
         """`term` is the one whose corners can be dragged."""
         before, self.variable, self.term = self.variable, variable, term
-        if (before.top, before.unit) != (variable.top, variable.unit):
-            self._show_scale()
-        self.viewport().update()
+        if before.top != variable.top:
+            self._count_values()
+        self.update()
 
     def show_values(self, values: Floats) -> None:
         self._values = values[np.isfinite(values)]
-        self._show_scale()
+        self._count_values()
 
     def point(self, value: float, height: float) -> QPointF:
         """In pixels."""
-        return self.getViewBox().mapViewToScene(QPointF(value, height))
+        return self._axes().point(value, height)
 
-    def drawBackground(self, painter: QPainter, rect: QRectF) -> None:
-        super().drawBackground(painter, rect)
-        painter.save()
+    def paintEvent(self, event: QPaintEvent) -> None:
+        axes, bar_colour = self._axes(), _tinted(colours().faint, 95)
         edges = np.linspace(0, self.variable.top, _BINS + 1).tolist()
-        bar_colour = _tinted(colours().faint, 95)
-        for left, right, height in zip(edges, edges[1:], self._bars.tolist(), strict=False):
-            painter.fillRect(
-                QRectF(self.point(left, height), self.point(right, 0)).adjusted(0, 0, -1, 0), bar_colour
-            )
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setFont(small_font())
-        for term in range(len(self.variable.terms)):
-            self._paint_term(painter, term)
-        for handle in self._handles():
-            self._paint_handle(painter, handle)
-        painter.restore()
+        with QPainter(self) as painter:
+            axes.paint(painter)
+            for left, right, height in zip(edges, edges[1:], self._bars.tolist(), strict=False):
+                if height:
+                    bar = QRectF(axes.point(left, height), axes.point(right, 0))
+                    painter.fillRect(bar.adjusted(0, 0, -1, 0), bar_colour)
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setFont(small_font())
+            for term in range(len(self.variable.terms)):
+                self._paint_term(painter, axes, term)
+            for handle in self._handles():
+                self._paint_handle(painter, handle)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() != Qt.MouseButton.LeftButton:
@@ -103,9 +99,7 @@ class SetPlot(pg.PlotWidget):
             self.dragged.emit(*editing.shift(start, corners, distance))
         else:
             over_handle = self._handle_at(event.position())
-            self.viewport().setCursor(
-                Qt.CursorShape.SizeHorCursor if over_handle else Qt.CursorShape.ArrowCursor
-            )
+            self.setCursor(Qt.CursorShape.SizeHorCursor if over_handle else Qt.CursorShape.ArrowCursor)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if self._drag:
@@ -122,18 +116,19 @@ class SetPlot(pg.PlotWidget):
         else:
             event.ignore()
 
-    def _show_scale(self) -> None:
+    def _axes(self) -> Axes:
+        top, title = self.variable.top, axis_title(self._index, self.variable)
+        return Axes(QRectF(self.rect()), Scale(-0.015 * top, 1.015 * top, title), _MEMBERSHIP)
+
+    def _count_values(self) -> None:
         top = self.variable.top
-        style_plot(self.getPlotItem(), axis_title(self._index, self.variable), "Membership")
-        self.setMouseEnabled(False, False)
-        self.setXRange(0, top, padding=0.015)
         counts = np.histogram(self._values.clip(0, top), _BINS, (0, top))[0]
         # The rare, harsh windows are the ones that the sets are about; the root keeps them visible.
         self._bars = np.sqrt(counts / max(counts.max(), 1))
-        self.viewport().update()
+        self.update()
 
     def _value_at(self, event: QMouseEvent) -> float:
-        return self.getViewBox().mapSceneToView(event.position()).x()
+        return self._axes().value_at(event.position().x())
 
     def _handles(self) -> list[_Handle]:
         variable = self.variable
@@ -158,18 +153,18 @@ class SetPlot(pg.PlotWidget):
         nearest = min(self._handles(), key=distance)
         return nearest if distance(nearest) <= _REACH_PX else None
 
-    def _paint_term(self, painter: QPainter, index: int) -> None:
+    def _paint_term(self, painter: QPainter, axes: Axes, index: int) -> None:
         term, chosen = self.variable.terms[index], index == self.term
         colour = colours().series[1] if chosen else colours().accent
         footprint = QPainterPath()
         for bound, heights in _HEIGHTS.items():
-            footprint.addPolygon(QPolygonF(list(map(self.point, getattr(term, bound), heights))))
+            footprint.addPolygon(QPolygonF(list(map(axes.point, getattr(term, bound), heights))))
         painter.setPen(QPen(_tinted(colour, 255 if chosen else 170), 1))
         painter.setBrush(_tinted(colour, 90 if chosen else 45))
         painter.drawPath(footprint)
         name = TERM_LABELS[self._index][index]
         width = painter.fontMetrics().horizontalAdvance(name)
-        above = self.point(sum(term.upper) / 4, 1)
+        above = axes.point(sum(term.upper) / 4, 1)
         painter.setPen(QColor(colour))
         painter.drawText(QPointF(above.x() - width / 2, above.y() - 7), name)
 

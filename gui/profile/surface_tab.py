@@ -1,9 +1,10 @@
 """The response surface: the score over any two inputs."""
 
+from html import escape
+
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QSlider, QWidget
 
 from engine.fuzzy.rules import INPUT_LABELS
@@ -56,9 +57,6 @@ class SurfaceTab(QWidget):
         self._jury = jury
         self._draw()
 
-    def showEvent(self, event: QShowEvent) -> None:
-        self._draw()
-
     def _add_colour_bar(self) -> None:
         # Each style keeps its colour up to near its cut, so that the surface reads as verdicts.
         low, high = STYLE_CUTS
@@ -78,8 +76,6 @@ class SurfaceTab(QWidget):
         self._draw()
 
     def _draw(self) -> None:
-        if not self.isVisible():
-            return
         variables, across, up = self._jury.profile.variables, self.across.value, self.up.value
         held = [each.value() / _SLIDER_STEPS * v.top for each, v in zip(self.sliders, variables, strict=True)]
         for index, (caption, slider) in enumerate(zip(self._captions, self.sliders, strict=True)):
@@ -92,9 +88,8 @@ class SurfaceTab(QWidget):
         area = QRectF(0, 0, variables[across].top, variables[up].top)
         self.image.setImage(scores, levels=(0, 1), rect=area)
         self.picture.setRange(area, padding=0)
-        style_plot(
-            self.picture.getPlotItem(), axis_title(across, variables[across]), axis_title(up, variables[up])
-        )
+        titles = (escape(axis_title(index, variables[index])) for index in (across, up))
+        style_plot(self.picture.getPlotItem(), *titles)
 
     def _read_out(self, position: QPointF) -> None:
         cell = self.image.mapFromScene(position)

@@ -11,10 +11,10 @@ from engine.panel.scale import TERMS, UNRATED
 from engine.panel.scenes import Scene
 from engine.text import counted
 from gui.panel.bars import Bar, Bars
-from gui.panel.paint import named, term_colour
+from gui.panel.paint import term_colour
 from gui.rating.parts import CommentBox, Fact, TermBar, term_of_key
 from gui.rating.road import RoadView
-from gui.widgets.basics import STRETCH, button, card, column, label, row
+from gui.widgets.basics import STRETCH, button, card, column, label, named, row
 from sessions.panel_log import Answer, Kind
 from sessions.rating_session import RatingSession
 

@@ -8,9 +8,8 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit, QPushButton, QRadioButton, Q
 
 from engine.panel.short_form import CARD_COUNT
 from engine.text import counted
-from gui.panel.paint import named
 from gui.rating.desk import Desk
-from gui.widgets.basics import STRETCH, Choice, Part, button, card, column, label, row
+from gui.widgets.basics import STRETCH, Choice, Part, button, card, column, label, named, row
 from sessions.panel_progress import expert_progress
 from sessions.panel_store import PanelStore
 from sessions.rating_session import USUAL_CARD_S, RatingSession

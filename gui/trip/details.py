@@ -1,5 +1,7 @@
 """Beside the plots: the route, why a verdict was given, the episodes, the log's quality and the rules."""
 
+from functools import partial
+
 import numpy as np
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QPlainTextEdit, QTabWidget, QWidget
@@ -14,6 +16,7 @@ from gui.trip.jury_box import JuryBox
 from gui.trip.shown import ShownTrip
 from gui.trip.why import WhyView
 from gui.widgets.basics import STRETCH, Choice, card, column, label, row, scrolled
+from gui.widgets.deferred import Deferred
 from gui.widgets.table import Column, RecordTable
 from gui.workspace import Workspace
 
@@ -45,7 +48,7 @@ class TripDetails(QWidget):
         )
         self.quality = QPlainTextEdit(readOnly=True)
         self.quality.setAccessibleName("Quality of the log")
-        self.jury_box = JuryBox(workspace)
+        self.jury_box = Deferred(partial(JuryBox, workspace))
         self.tabs = QTabWidget()
         self.tabs.addTab(scrolled(row(self.why, 4)), "Why")
         self.tabs.addTab(self.episodes, "Episodes")

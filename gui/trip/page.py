@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
+from operator import is_
 
 import numpy as np
 from PySide6.QtCore import Qt
@@ -20,6 +21,7 @@ from gui.trip.pane import TripPane
 from gui.trip.player import Player
 from gui.trip.source import TripSource
 from gui.widgets.basics import Choice, boxed, button, column, row
+from gui.widgets.deferred import Deferred
 from gui.widgets.notice import Notice
 from gui.workspace import Workspace
 from sessions.panel_store import PUBLISHED
@@ -32,12 +34,13 @@ class TripPage(Page):
         super().__init__(workspace, "Trip")
         self.title.setMinimumWidth(1)
         self.cursor_s, self._sharing = 0.0, False
+        self._drawn: tuple[object, ...] = ()
         self._rule_bases: dict[str, RuleBase] = {}
         self.source, self._other_source = (
             TripSource(workspace, "trip", self),
             TripSource(workspace, "other trip", self),
         )
-        self.pane, self.other_pane = TripPane(), TripPane()
+        self.pane, self.other_pane = TripPane(), Deferred(self._build_other_pane)
         self.details, self.player = TripDetails(workspace), Player()
         self.trip_choice = Choice("Trip", on_choose=workspace.show_trip)
         self.beside = Choice("Compare with", on_choose=lambda _: self._compare())
@@ -58,9 +61,7 @@ class TripPage(Page):
         for source in (self.source, self._other_source):
             source.changed.connect(self._draw)
             source.problem_changed.connect(self._show_problem)
-        for pane, other in ((self.pane, self.other_pane), (self.other_pane, self.pane)):
-            pane.timeline.time_picked.connect(self.move_cursor)
-            pane.timeline.span_changed.connect(partial(self._share_span, other))
+        self.pane.timeline.time_picked.connect(self.move_cursor)
         self.pane.span_settled.connect(self._mark_span_on_route)
         self.details.route.time_picked.connect(self.move_cursor)
         self.details.episode_chosen.connect(self._show_episode)
@@ -108,13 +109,22 @@ class TripPage(Page):
         start_s, end_s = self.pane.timeline.span_s
         if not start_s <= time_s <= end_s:
             self.pane.timeline.set_span(time_s - 0.1 * (end_s - start_s), time_s + 0.9 * (end_s - start_s))
-        for view in (self.pane, self.other_pane, self.details):
+        for view in (self.pane, self.details):
             view.set_cursor(time_s)
+        self.other_pane.fill(lambda pane: pane.set_cursor(time_s))
         self.player.show_moment(self.pane.trip, self.pane.verdicts, self.cursor_s)
 
     def save_picture(self) -> None:
         if self.source.trip:
             ask_to_save_picture(self._panes, self.source.trip.measured.name)
+
+    def _build_other_pane(self) -> TripPane:
+        other_pane = TripPane()
+        other_pane.set_narrow(True)
+        other_pane.timeline.time_picked.connect(self.move_cursor)
+        for pane, other in ((self.pane, other_pane), (other_pane, self.pane)):
+            pane.timeline.span_changed.connect(partial(self._share_span, other))
+        return other_pane
 
     def _compare(self) -> None:
         choice = self.beside.value
@@ -123,6 +133,11 @@ class TripPage(Page):
 
     def _draw(self) -> None:
         trip, jury = self.source.trip, self.workspace.jury
+        other_rules = self._rule_bases.get(self.beside.value)
+        other = trip if other_rules else self._other_source.trip
+        drawn, self._drawn = self._drawn, (trip, jury, other, other_rules, self.source.followed_path)
+        if drawn and all(map(is_, drawn, self._drawn)):
+            return
         self.player.follow.setChecked(bool(self.source.followed_path))
         self._choices.setEnabled(trip is not None)
         self.trip_choice.setVisible(not self.source.followed_path)
@@ -135,12 +150,10 @@ class TripPage(Page):
         verdicts = judge(trip.measured.windows, jury)
         self.pane.show_trip(trip, verdicts)
         self._explain_missing_verdicts(verdicts)
-        other_rules = self._rule_bases.get(self.beside.value)
-        other = trip if other_rules else self._other_source.trip
+        self._arrange(side_by_side=other is not None)
         if other:
             other_jury = replace(jury, rule_base=other_rules or jury.rule_base)
-            self.other_pane.show_trip(other, judge(other.measured.windows, other_jury))
-        self._arrange(side_by_side=other is not None)
+            self.other_pane.content.show_trip(other, judge(other.measured.windows, other_jury))
         self.details.show_trip(trip, verdicts, self.cursor_s)
         self.player.show_moment(self.pane.trip, self.pane.verdicts, self.cursor_s)
 
@@ -158,8 +171,7 @@ class TripPage(Page):
     def _arrange(self, *, side_by_side: bool) -> None:
         # Hiding comes first, or the window grows to hold all three for a moment.
         (self.details if side_by_side else self.other_pane).hide()
-        for pane in (self.pane, self.other_pane):
-            pane.set_narrow(side_by_side)
+        self.pane.set_narrow(side_by_side)
         (self.other_pane if side_by_side else self.details).show()
 
     def _show_nothing(self) -> None:

@@ -35,14 +35,11 @@ class TripSource(QObject):
         self._workspace, self._job = workspace, job
         self._record: TripRecord | None = None
         self._model_key: str | None = None
-        self._followed: tuple[Path, LogFollower] | None = None
+        self._follower: LogFollower | None = None
+        self.followed_path: Path | None = None
         self._timer = QTimer(self, interval=_POLL_MS)
         self._timer.timeout.connect(self._poll)
         self.trip: ShownTrip | None = None
-
-    @property
-    def followed_path(self) -> Path | None:
-        return self._followed[0] if self._followed else None
 
     def open(self, trip_id: int | None) -> None:
         """Does nothing if that trip is on show already, as it now stands in the study."""
@@ -82,27 +79,27 @@ class TripSource(QObject):
             return LogFollower(path, options or recall(path) or ReadOptions(), settings)
 
         def begin(follower: "LogFollower") -> None:
-            self._followed, self._record = (path, follower), None
-            self._show(None)
+            self._follower = follower
             self._timer.start()
 
         self.stop_following()
+        self.followed_path, self._record = path, None
+        self._show(None)
         self._workspace.jobs.run(self._job, "", work, begin, self._refuse)
 
     def stop_following(self) -> None:
-        if self._followed:
-            self._followed = None
+        if self.followed_path:
+            self.followed_path = self._follower = None
             self._timer.stop()
             self._workspace.jobs.cancel(self._job)
 
     def _poll(self) -> None:
-        if self._followed and self._job not in self._workspace.jobs.running:
-            follower = self._followed[1]
+        if (follower := self._follower) and self._job not in self._workspace.jobs.running:
             self._workspace.jobs.run(self._job, "", lambda _: follower.poll(), self._grow)
 
     def _grow(self, update: "Update | None") -> None:
-        assert self._followed
-        path, follower = self._followed
+        path, follower = self.followed_path, self._follower
+        assert path and follower
         self.problem_changed.emit(follower.problem)
         if update:
             distance_km = update.motion.distance_m / 1000

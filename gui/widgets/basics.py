@@ -23,6 +23,7 @@ from PySide6.QtWidgets import (
 STRETCH = None
 Part = QWidget | QLayout | int | tuple[QWidget | QLayout, int] | None
 """A widget or layout, alone or with its stretch factor; a space in pixels; or `STRETCH`."""
+Widget = TypeVar("Widget", bound=QWidget)
 Box = TypeVar("Box", bound=QBoxLayout)
 
 
@@ -30,6 +31,12 @@ def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
     """Always plain text. Roles: hero, title, figure, heading, muted, caption."""
     widget = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
     widget.setProperty("role", role)
+    return widget
+
+
+def named(widget: Widget, name: str) -> Widget:
+    """For screen readers."""
+    widget.setAccessibleName(name)
     return widget
 
 

@@ -7,7 +7,6 @@ from typing import Any, Generic, TypeVar
 
 import numpy as np
 from PySide6.QtCore import (
-    QAbstractTableModel,
     QItemSelection,
     QItemSelectionModel,
     QModelIndex,
@@ -17,8 +16,8 @@ from PySide6.QtCore import (
     Qt,
     Signal,
 )
-from PySide6.QtGui import QColor, QIcon, QKeyEvent, QPixmap
-from PySide6.QtWidgets import QHeaderView, QTableView
+from PySide6.QtGui import QColor, QIcon, QKeyEvent, QPixmap, QStandardItemModel
+from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from engine.arrays import Bools, runs
 from engine.text import natural_key
@@ -27,6 +26,8 @@ from gui.widgets.basics import tip
 Record = TypeVar("Record")
 Index = QModelIndex | QPersistentModelIndex
 _Role = Qt.ItemDataRole
+_TEXT = QStyleOptionViewItem.ViewItemFeature.HasDisplay
+_TEXT_AND_SWATCH = _TEXT | QStyleOptionViewItem.ViewItemFeature.HasDecoration
 
 
 @dataclass(frozen=True)
@@ -48,37 +49,39 @@ class Column(Generic[Record]):
         return self.form.format(value) if isinstance(self.form, str) else self.form(value)
 
 
-class _Model(QAbstractTableModel):
+class _Model(QStandardItemModel):
+    """Holds no items, only their number: each call from Qt into Python may have to wait for a busy job."""
+
     def __init__(self, columns: Sequence[Column], parent: QTableView) -> None:
-        super().__init__(parent)
+        super().__init__(0, len(columns), parent)
         self.columns = columns
         self.rows: list[Any] = []
-
-    def rowCount(self, parent: Index | None = None) -> int:
-        return len(self.rows)
-
-    def columnCount(self, parent: Index | None = None) -> int:
-        return len(self.columns)
-
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole) -> Any:
-        if orientation != Qt.Orientation.Horizontal:
-            return None
-        column = self.columns[section]
-        return {_Role.DisplayRole: column.title, _Role.TextAlignmentRole: _alignment(column)}.get(_Role(role))
+        for index, column in enumerate(columns):
+            self.setHeaderData(index, Qt.Orientation.Horizontal, column.title)
+            self.setHeaderData(index, Qt.Orientation.Horizontal, _alignment(column), _Role.TextAlignmentRole)
 
     def data(self, index: Index, role: int = _Role.DisplayRole) -> Any:
-        if role > 7:  # Views ask for many roles per cell; ours are the first few.
-            return None
+        """For screen readers, copying and tooltips."""
         column, record = self.columns[index.column()], self.rows[index.row()]
-        if role == _Role.DisplayRole:
-            return column.text(record)
-        if role == _Role.TextAlignmentRole:
-            return _alignment(column)
-        if role == _Role.DecorationRole and column.swatch:
-            return (colour := column.swatch(record)) and _swatch(colour.rgba())
         if role == _Role.ToolTipRole:
             return tip(column.hint(record) if column.hint else column.text(record))
-        return None
+        return column.text(record) if role == _Role.DisplayRole else None
+
+
+class _Cells(QStyledItemDelegate):
+    """Describes a cell in one call, where Qt would ask the model for seven roles."""
+
+    def __init__(self, model: _Model) -> None:
+        super().__init__(model)
+        self._model = model
+        self._alignments = [_alignment(column) for column in model.columns]
+
+    def initStyleOption(self, option: Any, index: Index) -> None:
+        column, record = self._model.columns[index.column()], self._model.rows[index.row()]
+        option.index, option.text = index, column.text(record)
+        option.displayAlignment, option.features = self._alignments[index.column()], _TEXT
+        if column.swatch and (colour := column.swatch(record)):
+            option.icon, option.features = _swatch(colour.rgba()), _TEXT_AND_SWATCH
 
 
 class RecordTable(QTableView):
@@ -97,6 +100,8 @@ class RecordTable(QTableView):
         self._filter = ""
         self._model = _Model(columns, self)
         self.setModel(self._model)
+        self.setItemDelegate(_Cells(self._model))
+        self.setEditTriggers(QTableView.EditTrigger.NoEditTriggers)
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.setIconSize(QSize(10, 10))
         self.verticalHeader().hide()
@@ -162,9 +167,12 @@ class RecordTable(QTableView):
                 key=lambda r: natural_key(v) if isinstance(v := value(r), str) else v, reverse=descending
             )
             rows = known + [record for record in rows if _is_missing(value(record))]
-        self._model.beginResetModel()
-        self._model.rows = rows
-        self._model.endResetModel()
+        with QSignalBlocker(self):
+            self._model.setRowCount(min(len(rows), len(self.rows)))
+            self._model.rows = rows
+            self._model.setRowCount(len(rows))
+            self.selectionModel().clear()
+        self.viewport().update()
         self._select(np.array([self._key(record) in chosen for record in rows], bool), len(chosen))
 
     def _select(self, wanted: Bools, count_before: int) -> None:

@@ -4,7 +4,6 @@ from collections.abc import Callable, Mapping
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from engine.text import clock
@@ -21,15 +20,13 @@ _NAME_LETTERS = 18
 
 
 class DriversView(QWidget):
-    driver_chosen = Signal(str)
-
-    def __init__(self) -> None:
+    def __init__(self, on_choose: Callable[[str], object]) -> None:
         super().__init__()
         self.table = RecordTable("Drivers with a model of their own", _COLUMNS, key=lambda row: row[0])
         self.plot = plot_widget("Each driver's levels", "", "Rating, points")
         title = "Each driver's levels: mean and spread, wider for more of the time"
         self.setLayout(column((card(self.plot, title=title), 1), (self.table, 1), spacing=10))
-        self.table.opened.connect(lambda row: self.driver_chosen.emit(row[0]))
+        self.table.opened.connect(lambda row: on_choose(row[0]))
 
     def show_models(self, models: Mapping[str, WorkloadModel]) -> None:
         self.table.set_records(list(models.items()))

@@ -11,6 +11,7 @@ from gui.page import Page
 from gui.plots.base import ask_to_save_picture
 from gui.widgets import dialogs
 from gui.widgets.basics import STRETCH, Choice, boxed, button, column, menu_button, row
+from gui.widgets.deferred import Deferred
 from gui.widgets.notice import Notice
 from gui.workload.drivers_view import DriversView
 from gui.workload.model_view import ModelView
@@ -61,7 +62,8 @@ class WorkloadPage(Page):
         self.standing = Notice()
         self.standing.dismiss.hide()
         self._standing_box = boxed(column(self.standing))
-        self.trip_view, self.model_view, self.drivers_view = TripView(), ModelView(), DriversView()
+        self.trip_view, self.model_view = TripView(), Deferred(ModelView)
+        self.drivers_view = Deferred(partial(DriversView, self._open_driver))
         self._views = QStackedWidget()
         for title, view in (
             ("Over time", self.trip_view),
@@ -77,7 +79,6 @@ class WorkloadPage(Page):
 
         self.tabs.currentChanged.connect(self._show_tab)
         workspace.jobs.ended.connect(self._enable_training)
-        self.drivers_view.driver_chosen.connect(self._open_driver)
         self.watch(
             workspace.trips_changed,
             workspace.current_trip_changed,
@@ -194,7 +195,7 @@ class WorkloadPage(Page):
         self.delete_button.setVisible(model is not None)
         self.tabs.setTabEnabled(MODEL_TAB, model is not None)
         if model:
-            self.model_view.show_model(model)
+            self.model_view.fill(lambda view: view.show_model(model))
         self._advise(model)
         self._show_tab()
 
@@ -233,4 +234,4 @@ class WorkloadPage(Page):
 
     def _show_drivers(self, models: dict[str, WorkloadModel]) -> None:
         self.tabs.setTabEnabled(DRIVERS_TAB, bool(models))
-        self.drivers_view.show_models(models)
+        self.drivers_view.fill(lambda view: view.show_models(models))

@@ -10,6 +10,7 @@ from engine.simulate.driver import Harsh
 from engine.simulate.drives import simulate_drive, write_plain_csv
 from gui.app import dispose
 from gui.theme import apply_theme
+from gui.waiting import wait_until_idle
 from gui.window import MainWindow
 from sessions.demo import create_demo
 from sessions.study import Study
@@ -30,6 +31,7 @@ def window(themed_app, qtbot, tmp_path):
     window.show()
     qtbot.waitExposed(window)
     window.activateWindow()
+    wait_until_idle(window)
     yield window
     window.workspace.study.has_unsaved_changes = False
     window.close()
@@ -38,16 +40,8 @@ def window(themed_app, qtbot, tmp_path):
 
 
 @pytest.fixture
-def settle(window, qtbot):
-    """Waits until no job is running."""
-
-    def wait():
-        qtbot.wait(20)
-        while window.workspace.jobs.running:
-            qtbot.waitUntil(lambda: not window.workspace.jobs.running, timeout=180_000)
-            qtbot.wait(20)
-
-    return wait
+def settle(window):
+    return lambda: wait_until_idle(window)
 
 
 @pytest.fixture

@@ -3,44 +3,11 @@
 import threading
 
 import pytest
-from PySide6.QtWidgets import QDialog
 
+from benchmarks.stalls import JOBS
 from gui.jobs import Job
-from gui.panel.exchange import import_ratings
 from gui.widgets import dialogs
-from sessions.packs import export_pack
 from sessions.study import Study
-
-
-def page(window, key):
-    window.show_page(key)
-    return window.view.current
-
-
-def export(window, command):
-    window.commands[command].trigger()
-    window.findChild(QDialog).accept()
-
-
-def merge(window):
-    path = window.workspace.study.path.with_name("returned.rjpack")
-    export_pack(window.workspace.panel, window.workspace.panel.experts()[0], path)
-    import_ratings(window.workspace, [path])
-
-
-JOBS = {
-    "reading": lambda window: window.workspace.importer.reread(),
-    "fleet": lambda window: page(window, "fleet"),
-    "trip": lambda window: page(window, "trip"),
-    "training": lambda window: page(window, "workload").train(["Simulated driver 1"]),
-    "calibrating": lambda window: page(window, "profile").calibration.start.click(),
-    "comparing": lambda window: page(window, "compare"),
-    "agenda": lambda window: page(window, "agreement").tabs.setCurrentIndex(1),
-    "cards": lambda window: page(window, "experts").hand_out(None),
-    "merging": merge,
-    "tables": lambda window: export(window, "export_tables"),
-    "report": lambda window: export(window, "export_report"),
-}
 
 
 @pytest.fixture(params=JOBS)

@@ -44,7 +44,7 @@ def walk(window, qtbot, settle, drop, tmp_path, monkeypatch):
         assert np.nanmean(after) > np.nanmean(before) and trip_page.pane.timeline.grab().toImage() != picture
 
         trip_page.details.tabs.setCurrentIndex(3)
-        qtbot.keyClick(trip_page.details.jury_box.quantifier, Key.Key_Down)
+        qtbot.keyClick(trip_page.details.jury_box.content.quantifier, Key.Key_Down)
         lenient = trip_page.pane.verdicts.score
         assert "most" in trip_page.subtitle.text() and np.nanmean(lenient) < np.nanmean(after)
 

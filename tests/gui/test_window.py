@@ -78,7 +78,7 @@ def test_an_unexpected_error_is_explained_and_logged_and_the_program_carries_on(
     assert "ZeroDivisionError" in (log_folder() / "roadjury.log").read_text()
     dialog.close()
     window.show_page("fleet")
-    assert window.view.current.isVisible()
+    qtbot.waitUntil(window.view.current.isVisible)
 
 
 @pytest.mark.parametrize("key", PAGES)

@@ -10,6 +10,7 @@ from gui.widgets import dialogs
 def test_the_page_compares_follows_changes_and_exports(window, settle, qtbot, tmp_path, monkeypatch):
     workspace = window.workspace
     window.view.show_page("compare")
+    settle()
     page, results = window.view.current, window.view.current.results
     assert not results.isVisible()
 
@@ -32,7 +33,8 @@ def test_the_page_compares_follows_changes_and_exports(window, settle, qtbot, tm
     assert results.comparison.jury == workspace.jury
 
     qtbot.keyClick(results.table, Qt.Key.Key_Down)
-    assert results.scatter.plots[1].titleLabel.text == "Expert 2"
+    results.views.setCurrentIndex(1)
+    assert results.scatter.content.plots[1].titleLabel.text == "Expert 2"
 
     monkeypatch.setattr(dialogs, "ask_save_path", lambda *_: tmp_path / "out.xlsx")
     qtbot.mouseClick(page.export, Qt.MouseButton.LeftButton)

@@ -96,7 +96,7 @@ def test_a_changed_file_is_noticed_and_read_again_but_a_touched_one_is_not(page,
 def test_reopening_judges_nothing_again(page, window, tmp_path, drop, monkeypatch):
     before, path = [row.summary for row in page.trips.rows], window.workspace.study.path
     window.switch_to(Study.create(tmp_path / "other.roadjury"), "start")
-    monkeypatch.delattr(fleet, "judge")
+    monkeypatch.delattr(fleet, "judge_all")
     drop(path)
     assert [row.summary for row in window.view.current.trips.rows] == before
 

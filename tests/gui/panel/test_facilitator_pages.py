@@ -10,6 +10,7 @@ from engine.panel.owa import Quantifier
 from engine.panel.scenes import KMH
 from engine.panel.simulated import simulate_ratings
 from engine.simulate.drives import simulate_drive, write_plain_csv
+from gui.waiting import wait_until_idle
 from gui.widgets import dialogs
 from sessions.packs import Pack
 from sessions.panel_log import Answer, Kind
@@ -30,6 +31,7 @@ def store(window):
 
 def show(window, key):
     window.workspace.go_to(key)
+    wait_until_idle(window)
     return window.view.page(key)
 
 
@@ -169,11 +171,11 @@ def test_the_agenda_weighs_trips_and_opens_a_round_whose_effect_is_shown(
     page = show(window, "agreement")
     page.tabs.setCurrentWidget(page.agenda)
     settle()
-    assert page.agenda.table.rows[0].usage > 0
+    assert page.agenda.content.table.rows[0].usage > 0
     monkeypatch.setattr(dialogs, "confirm", lambda *_: True)
-    qtbot.mouseClick(page.agenda.select_button, LEFT_BUTTON)
-    top = sorted(item.rule for item in page.agenda.table.rows[:20])
-    qtbot.mouseClick(page.agenda.round_button, LEFT_BUTTON)
+    qtbot.mouseClick(page.agenda.content.select_button, LEFT_BUTTON)
+    top = sorted(item.rule for item in page.agenda.content.table.rows[:20])
+    qtbot.mouseClick(page.agenda.content.round_button, LEFT_BUTTON)
     assert store.round_rules(2) == top
 
     for expert in store.experts():

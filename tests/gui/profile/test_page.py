@@ -35,9 +35,9 @@ def drag(page, qtbot):
 
     def by(distance):
         start = boundary(plot.variable, 1)
-        qtbot.mousePress(plot.viewport(), LEFT, pos=plot.point(start, 0.5).toPoint())
-        qtbot.mouseMove(plot.viewport(), plot.point(start + distance, 0.5).toPoint())
-        return lambda: qtbot.mouseRelease(plot.viewport(), LEFT)
+        qtbot.mousePress(plot, LEFT, pos=plot.point(start, 0.5).toPoint())
+        qtbot.mouseMove(plot, plot.point(start + distance, 0.5).toPoint())
+        return lambda: qtbot.mouseRelease(plot, LEFT)
 
     return by
 
@@ -80,7 +80,7 @@ def test_escape_abandons_a_drag(page, drag, qtbot):
 def test_a_typed_corner_is_kept_exactly_and_an_invalid_one_stops_at_the_limit(page, qtbot):
     qtbot.mouseClick(page.choices[1], LEFT)
     plot = page.sets.plots[1]
-    qtbot.mouseClick(plot.viewport(), LEFT, pos=plot.point(4.5, 0.4).toPoint())
+    qtbot.mouseClick(plot, LEFT, pos=plot.point(4.5, 0.4).toPoint())
     type_into(qtbot, page.sets.form.fields["upper", 3], "7.125")
     type_into(qtbot, page.sets.form.fields["lower", 0], "0.5")
     medium = page.workspace.study.profile.variables[1].terms[1]
@@ -134,15 +134,15 @@ def test_a_profile_is_saved_and_opened_and_a_bad_file_changes_nothing(
 
 def test_the_surface_shows_any_two_inputs(page, qtbot):
     page.tabs.setCurrentWidget(page.surface)
-    before = page.surface.image.image
-    qtbot.keyClick(page.surface.up, Qt.Key.Key_Home)
-    assert (page.surface.across.value, page.surface.up.value) == (1, 0)
-    assert not np.array_equal(page.surface.image.image, before)
-    assert [slider.isVisible() for slider in page.surface.sliders] == [False, False, True, True]
+    before = page.surface.content.image.image
+    qtbot.keyClick(page.surface.content.up, Qt.Key.Key_Home)
+    assert (page.surface.content.across.value, page.surface.content.up.value) == (1, 0)
+    assert not np.array_equal(page.surface.content.image.image, before)
+    assert [slider.isVisible() for slider in page.surface.content.sliders] == [False, False, True, True]
 
 
 def test_calibration_reports_held_out_separation_and_applies_when_asked(page, settle, qtbot, tmp_path):
-    tab = page.calibration
+    tab = page.calibration.content
     page.tabs.setCurrentWidget(tab)
     qtbot.mouseClick(tab.start, LEFT)
     settle()
@@ -162,7 +162,7 @@ def test_calibration_reports_held_out_separation_and_applies_when_asked(page, se
 
 
 def test_new_measuring_settings_read_the_trips_again_and_a_limit_is_stored(page, settle, qtbot):
-    tab = page.measuring
+    tab = page.measuring.content
     page.tabs.setCurrentWidget(tab)
     type_into(qtbot, tab.length, "10")
     qtbot.mouseClick(tab.apply, LEFT)

@@ -90,8 +90,8 @@ def test_two_trips_lie_side_by_side_and_zoom_together(page, window, drop, logs, 
     choose(qtbot, page.beside, "Trip: a")
     settle()
     page.pane.timeline.set_span(50, 90)
-    assert (page.pane.trip.measured.name, page.other_pane.trip.measured.name) == ("b", "a")
-    assert page.other_pane.timeline.span_s == pytest.approx((50, 90)) and window.width() == 1366
+    assert (page.pane.trip.measured.name, page.other_pane.content.trip.measured.name) == ("b", "a")
+    assert page.other_pane.content.timeline.span_s == pytest.approx((50, 90)) and window.width() == 1366
 
 
 def test_plots_are_saved_as_png_and_svg(page, window, tmp_path, monkeypatch):
@@ -106,12 +106,14 @@ def test_plots_are_saved_as_png_and_svg(page, window, tmp_path, monkeypatch):
 def test_a_growing_log_is_followed_and_ends_like_the_finished_file(
     window, logs, tmp_path, qtbot, settle, monkeypatch
 ):
+    window.workspace.importer.add([logs])
+    settle()
     content, live = (logs / "a.csv").read_bytes(), tmp_path / "live.csv"
     live.write_bytes(content[: len(content) // 2])
     monkeypatch.setattr(dialogs, "ask_file", lambda *_: live)
     window.commands["follow"].trigger()
     page = window.view.current
-    qtbot.waitUntil(lambda: page.source.trip is not None, timeout=20_000)
+    qtbot.waitUntil(lambda: page.source.trip is not None and page.isVisible(), timeout=20_000)
     assert len(page.pane.verdicts.score) < 35 and "provisional" in page.details.why.when.text()
     with live.open("ab") as file:
         file.write(content[len(content) // 2 :])
@@ -119,7 +121,7 @@ def test_a_growing_log_is_followed_and_ends_like_the_finished_file(
     followed = page.pane.verdicts.score
     qtbot.mouseClick(page.player.follow, LEFT)
     settle()
-    assert list(window.workspace.trips.names().values()) == ["live"]
+    assert list(window.workspace.trips.names().values())[-1] == "live"
     np.testing.assert_allclose(page.pane.verdicts.score, followed)
 
 

@@ -1,0 +1,40 @@
+"""A tab or pane that is built and filled only once it is seen, which keeps its page quick to open."""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import Generic, TypeVar
+
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QWidget
+
+from gui.widgets.basics import column
+
+Content = TypeVar("Content", bound=QWidget)
+
+
+class Deferred(QWidget, Generic[Content]):
+    def __init__(self, build: Callable[[], Content]) -> None:
+        super().__init__()
+        self._build = build
+        self._pending: Callable[[Content], object] | None = None
+
+    @cached_property
+    def content(self) -> Content:
+        content = self._build()
+        self.setLayout(column(content))
+        return content
+
+    def fill(self, update: Callable[[Content], object]) -> None:
+        """At once if it is visible. Otherwise only the latest update is made, when it next is."""
+        self._pending = update
+        if self.isVisible():
+            self._catch_up()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._catch_up()
+        self.content.show()
+
+    def _catch_up(self) -> None:
+        update, self._pending = self._pending, None
+        if update:
+            update(self.content)
