@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import Generic, TypeVar
 
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
@@ -22,6 +23,9 @@ class Deferred(QWidget, Generic[Content]):
     def content(self) -> Content:
         content = self._build()
         self.setLayout(column(content))
+        # Painting waits for a turn of its own, so that the window answers in between.
+        content.setUpdatesEnabled(False)
+        QTimer.singleShot(1, content, lambda: content.setUpdatesEnabled(True))
         return content
 
     def fill(self, update: Callable[[Content], object]) -> None:

@@ -4,7 +4,7 @@ import threading
 
 import pytest
 
-from benchmarks.stalls import JOBS
+from benchmarks.stalls import JOBS, page
 from gui.jobs import Job
 from gui.widgets import dialogs
 from sessions.study import Study
