@@ -1,39 +1,21 @@
 """Array types, and helpers that several steps share."""
 
-from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor
-from contextvars import copy_context
-from threading import current_thread
-from typing import Any, TypeVar
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.cores import side_by_side
+
 Floats = NDArray[np.floating]
 Ints = NDArray[np.integer]
 Bools = NDArray[np.bool_]
-Item = TypeVar("Item")
-Result = TypeVar("Result")
-
 _BLOCK = 65_536
-_ROWS_FOR_THREADS = 500_000
 
 
 def steps(values: np.ndarray) -> np.ndarray:
     return values[1:] - values[:-1]
-
-
-def side_by_side(function: Callable[[Item], Result], items: Iterable[Item], rows: int) -> list[Result]:
-    """`map`, on two threads if the job has enough `rows`. NumPy and Arrow release the interpreter's lock.
-
-    More threads would need more memory, and would wait for it. A thread's own jobs stay on that thread.
-    """
-    if rows < _ROWS_FOR_THREADS or current_thread().name.startswith(__name__):
-        return list(map(function, items))
-    with ThreadPoolExecutor(2, __name__) as pool:
-        # NumPy's error state belongs to the context.
-        jobs = [pool.submit(copy_context().run, function, item) for item in items]
-        return [job.result() for job in jobs]
 
 
 def blockwise(

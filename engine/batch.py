@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any, Generic, TypeVar
 
+from engine.cores import usable_cores
 from engine.errors import InputError
 from engine.progress import Progress, ignore_progress
 
@@ -49,7 +50,7 @@ def run_batch(
     """
     waiting = deque(enumerate(items))
     done, seconds_each, since = 0, _CHUNK_S, time.perf_counter()
-    cores = workers or min(_usable_cores(), _MOST_WORKERS)
+    cores = workers or min(usable_cores(), _MOST_WORKERS)
     while waiting and not workers:
         progress(done / len(items))
         yield from _attempt(function, [waiting.popleft()])
@@ -95,11 +96,6 @@ def run_on_cluster(
                 yield from task.result()
             else:
                 yield _failure(*tasks[task], f"the cluster could not read it ({task.exception()})")
-
-
-def _usable_cores() -> int:
-    """A container or a job scheduler may allow fewer than the machine has."""
-    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
 def _attempt(function: Callable[[Any], Any], entries: list[tuple[int, Any]]) -> list[Outcome]:

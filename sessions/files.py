@@ -21,7 +21,7 @@ Table = Mapping[str, Any]
 
 TABLE_SUFFIXES = (".csv", ".xlsx", ".parquet")
 _ROWS_PER_STEP = 1000
-_FORMULA_STARTS = tuple("=+-@\t\r")
+_FORMULA_STARTS = "-=+@\t\r"
 _EXCEL_ROWS = 1_048_575
 
 
@@ -68,8 +68,7 @@ def write_table(path: Path, table: Table) -> None:
             import pyarrow.csv
 
             options = pyarrow.csv.WriteOptions(quoting_header="none")
-            defused = {name: _defused(cells) for name, cells in table.items()}
-            pyarrow.csv.write_csv(_to_arrow(defused), file, options)
+            pyarrow.csv.write_csv(_defuse_formulas(_to_arrow(table)), file, options)
 
 
 def write_workbook(path: Path, sheets: Mapping[str, Table], progress: Progress = ignore_progress) -> None:
@@ -126,6 +125,8 @@ def _to_column(cells: Any) -> "pa.Array":
 
     from engine.tables.cells import to_texts
 
+    if isinstance(cells, pa.Array):
+        return cells
     if not isinstance(cells, np.ndarray):
         if all(isinstance(cell, str) for cell in cells):
             return to_texts(cells)
@@ -139,9 +140,16 @@ def _to_column(cells: Any) -> "pa.Array":
     return pa.array(cells, from_pandas=True)
 
 
-def _defused(cells: Any) -> Any:
+def _defuse_formulas(table: "pa.Table") -> "pa.Table":
     """A spreadsheet runs a CSV cell that starts like a formula, even a quoted one; an apostrophe stops it."""
-    if isinstance(cells, np.ndarray) and cells.dtype.kind not in "OU":
-        return cells
-    risky = {cell for cell in set(cells) if isinstance(cell, str) and cell.startswith(_FORMULA_STARTS)}
-    return [f"'{cell}" if cell in risky else cell for cell in cells] if risky else cells
+    import pyarrow as pa
+
+    from engine.tables import kernels
+    from engine.tables.cells import first_bytes
+
+    for index, column in enumerate(table.columns):
+        starts = b"".join(map(first_bytes, column.chunks)) if pa.types.is_string(column.type) else b""
+        if any(start in starts for start in _FORMULA_STARTS.encode()):
+            text = kernels.replace_substring_regex(column, f"^([{_FORMULA_STARTS}])", r"'\1")
+            table = table.set_column(index, table.field(index), text)
+    return table

@@ -6,7 +6,8 @@ from functools import partial
 
 import numpy as np
 
-from engine.arrays import Floats, blockwise, runs, side_by_side
+from engine.arrays import Floats, blockwise, runs
+from engine.cores import side_by_side
 from engine.kinematics.device import read_device
 from engine.kinematics.kalman import track
 from engine.kinematics.legs import Leg, legs
@@ -19,8 +20,8 @@ from engine.trips.trip import Channel, Role, Trip
 _LONGEST_BRIDGE_S = 120
 """With no positions, distance across a longer gap is unknown, and not counted."""
 _LIMIT_MEMORY_S = 10
-_ROWS_PER_TICK = 6
-"""One for each width of the smoother."""
+_ROWS_PER_TICK = 3
+"""For deciding on threads, a tick is as much work as at least this many rows."""
 
 
 def estimate_motion(trip: Trip, filter: Filter = Filter.SMOOTHER) -> Motion:

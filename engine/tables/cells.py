@@ -37,6 +37,8 @@ _FIGURE = re.compile(
     r"|\d[\d\s:./TZ+-]*|.*\d:\d\d:\d\d.*"
 )
 _NUMERAL = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?")
+_ISO_MOMENT = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(\.\d{1,9})?(?P<zone>Z|[-+]\d\d(:?\d\d)?)?")
+_TICKS_PER_S = {"s": 1, "ms": 1e3, "us": 1e6, "ns": 1e9}
 
 
 def is_figure(cell: str) -> bool:
@@ -93,6 +95,18 @@ def _parse_filled(texts: Texts, mark: str | None) -> Floats:
     return numbers
 
 
+def moment_type(cell: str) -> pa.DataType | None:
+    """The type that Arrow reads a date and time in ISO 8601 as. Without a zone it has no `tz`."""
+    iso = _ISO_MOMENT.fullmatch(cell)
+    return iso and pa.timestamp("ns", iso["zone"] and "UTC")
+
+
+def to_seconds(moments: pa.Array) -> Floats:
+    """Of timestamps, times or durations."""
+    ticks = moments.view(pa.int64() if moments.type.bit_width == 64 else pa.int32())
+    return to_floats(ticks) / _TICKS_PER_S[moments.type.unit]
+
+
 def count_unreadable(texts: Texts, numbers: Floats) -> int:
     """How many cells gave no number, although they are not blank."""
     missing = np.flatnonzero(np.isnan(numbers))
@@ -116,10 +130,11 @@ def to_floats(array: pa.Array) -> Floats:
     """NaN where the array is null. The result may share the array's memory."""
     if not len(array):
         return np.empty(0)
-    if array.type != pa.float64():
+    if array.type not in (pa.float64(), pa.int64()):
         array = array.cast(pa.float64(), safe=False)
     validity, data = array.buffers()
-    values = np.frombuffer(data, np.float64, len(array), array.offset * 8)
+    kind = np.int64 if array.type == pa.int64() else np.float64
+    values = np.frombuffer(data, kind, len(array), array.offset * 8).astype(float, copy=False)
     if not array.null_count:
         return values
     valid = np.unpackbits(np.frombuffer(validity, np.uint8), bitorder="little").view(bool)
@@ -141,6 +156,13 @@ def take(texts: Texts, rows: Ints) -> Texts:
 def offsets_of(array: pa.Array) -> Ints:
     """Where each text or list starts in the array's data, and where the last one ends."""
     return np.frombuffer(array.buffers()[1], np.int32, len(array) + 1, array.offset * 4)
+
+
+def first_bytes(texts: Texts) -> bytes:
+    """Of each text that has any."""
+    offsets = offsets_of(texts)
+    starts = offsets[:-1][offsets[1:] > offsets[:-1]]
+    return np.frombuffer(texts.buffers()[2] or b"", np.uint8)[starts].tobytes()
 
 
 def to_labels(texts: Texts) -> tuple[Ints, list[str]]:

@@ -16,15 +16,17 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.csv
 
+from engine.arrays import Floats
+from engine.cores import usable_cores
 from engine.progress import Progress, ignore_progress
-from engine.tables.cells import BLANKS, to_floats, to_texts
+from engine.tables.cells import BLANKS, to_floats, to_seconds, to_texts
 from engine.tables.dialect import Dialect, find_dialect, split_lines
 from engine.tables.heading import Cells, padded
 from engine.tables.limits import MAX_FILE_BYTES, MAX_ROWS, check_count, check_size
 from engine.tables.table import Columns, Row, Table
 from engine.tables.text import BLOCK_BYTES, HEAD_BYTES, Opener, open_text, read_blocks, read_head
 
-_THREADS = 3
+_MOST_THREADS, _BLOCKS_AHEAD = 8, 12
 _WORTH_ARROW_BYTES = 8000
 _NULLS = sorted(BLANKS)
 
@@ -54,6 +56,7 @@ class DelimitedTable(Table):
         self.title = PurePath(source).stem
         text, self.encoding = head or read_head(source, opener)
         self._head = text
+        self._moments: dict[int, pa.DataType] = {}
         self.dialect = dialect or find_dialect(source, text)
         heading, rows = self.dialect.heading, self.dialect.rows
         self.names, self.units = heading.names, heading.units
@@ -86,6 +89,11 @@ class DelimitedTable(Table):
         narrow = copy.copy(self)
         narrow._opener, narrow.encoding = partial(io.BytesIO, data), "utf_8"
         return narrow
+
+    def with_moments(self, column: int, kind: pa.DataType) -> Table:
+        timed = copy.copy(self)
+        timed._moments = {column: kind}
+        return timed
 
     def read(
         self, numbers: Collection[int], texts: Collection[int] = (), progress: Progress = ignore_progress
@@ -126,11 +134,11 @@ class DelimitedTable(Table):
         if len(first) < 2:
             yield from (self._parse(stretch, numbers, texts) for stretch in first)
             return
-        with ThreadPoolExecutor(_THREADS) as pool:
+        with ThreadPoolExecutor(min(usable_cores(), _MOST_THREADS)) as pool:
             running: deque[Future[Columns]] = deque()
             for stretch in chain(first, stretches):
                 running.append(pool.submit(self._parse, stretch, numbers, texts))
-                if len(running) > _THREADS:
+                if len(running) > _BLOCKS_AHEAD:
                     yield running.popleft().result()
             yield from (job.result() for job in running)
 
@@ -190,7 +198,8 @@ class DelimitedTable(Table):
         keys = {at: str(stretch.places.get(at, -1 - at)) for at in (*numbers, *texts)}
 
         def parse(floats: Collection[int]) -> dict[int, pa.Array]:
-            types = {key: pa.float64() if at in floats else pa.string() for at, key in keys.items()}
+            types = {key: pa.string() for key in keys.values()}
+            types |= {keys[at]: self._moments.get(at, pa.float64()) for at in floats}
             table = pyarrow.csv.read_csv(
                 data,
                 pyarrow.csv.ReadOptions(
@@ -219,7 +228,9 @@ class DelimitedTable(Table):
             arrays = parse(())
         columns = Columns(texts={at: arrays[at] for at in texts})
         for at in numbers:
-            if arrays[at].type == pa.string():
+            if at in self._moments:
+                columns.numbers[at] = _seconds(arrays[at], self._moments[at])
+            elif arrays[at].type == pa.string():
                 columns.add_numbers(at, arrays[at], self.mark)
             else:
                 columns.numbers[at] = to_floats(arrays[at])
@@ -243,12 +254,22 @@ class DelimitedTable(Table):
             texts={at: to_texts(column(at)) for at in texts}, broken_rows=len(rows) - len(whole)
         )
         for at in numbers:
+            if at in self._moments:
+                columns.numbers[at] = _seconds(to_texts(column(at)), self._moments[at])
+                continue
             if self.mark == ".":
                 with suppress(ValueError):
                     columns.numbers[at] = np.array(column(at), float)
                     continue
             columns.add_numbers(at, to_texts(column(at)), self.mark)
         return columns
+
+
+def _seconds(cells: pa.Array, kind: pa.DataType) -> Floats:
+    try:
+        return to_seconds(cells if cells.type == kind else cells.cast(kind))
+    except pa.ArrowInvalid:
+        return np.full(len(cells), np.nan)
 
 
 def _lines(text: bytes) -> list[str]:

@@ -11,12 +11,11 @@ import pyarrow.parquet
 from engine.arrays import Floats
 from engine.errors import InputError
 from engine.progress import Progress, ignore_progress
-from engine.tables.cells import Texts, parse_numbers, to_floats, to_texts
+from engine.tables.cells import Texts, parse_numbers, to_floats, to_seconds, to_texts
 from engine.tables.limits import MAX_COLUMNS, MAX_ROWS, check_count
 from engine.tables.table import Columns, Row, Table
 
 _SAMPLE_ROWS = 20
-_TICKS_PER_S = {"s": 1, "ms": 1e3, "us": 1e6, "ns": 1e9}
 
 
 class ParquetTable(Table):
@@ -62,8 +61,7 @@ class ParquetTable(Table):
 
 def _numbers(array: pa.Array) -> Floats:
     if hasattr(array.type, "unit"):
-        ticks = array.view(pa.int64() if array.type.bit_width == 64 else pa.int32())
-        return to_floats(ticks) / _TICKS_PER_S[array.type.unit]
+        return to_seconds(array)
     if pa.types.is_floating(array.type) or pa.types.is_integer(array.type) or pa.types.is_boolean(array.type):
         return to_floats(array)
     return parse_numbers(array.cast(pa.string()))

@@ -9,6 +9,7 @@ from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
+import pyarrow as pa
 
 from engine.arrays import Floats
 from engine.errors import InputError
@@ -92,6 +93,11 @@ class Table(ABC):
     def narrowed(self, column: int, cell: str) -> "Table":
         """May leave out the rows with another cell in this column, if some row has this one."""
         return self
+
+    def with_moments(self, column: int, kind: pa.DataType) -> "Table | None":
+        """A table that reads this column of timestamps as numbers: seconds since 1970, or NaN at and round
+        any other cell. None where that is no quicker than reading it as text."""
+        return None
 
     def first_cells(self, column: int, count: int) -> list[str]:
         return [row[column] for row in self.sample[:count]]

@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from engine.arrays import Floats, Ints, blockwise
 from engine.tables import kernels
-from engine.tables.cells import Texts, offsets_of, parse_numbers, to_floats, to_labels
+from engine.tables.cells import Texts, offsets_of, parse_numbers, to_floats, to_labels, to_seconds
 
 DAY_S = 86400.0
 
@@ -82,7 +82,7 @@ def parse_clock(texts: Texts, dates: Texts | None = None) -> Clock | None:
 
 
 def _iso_seconds(zone: str | None, texts: Texts) -> Floats:
-    return to_floats(texts.cast(pa.timestamp("ns", zone)).view(pa.int64())) / 1e9
+    return to_seconds(texts.cast(pa.timestamp("ns", zone)))
 
 
 def _extracted(texts: Texts) -> _Parts | None:

@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.arrays import Bools, Floats, Ints, blockwise, side_by_side, steps
+from engine.arrays import Bools, Floats, Ints, blockwise, steps
+from engine.cores import side_by_side
 from engine.trips.columns import Column
 from engine.trips.meaning import Kind
 

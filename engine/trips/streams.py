@@ -1,6 +1,6 @@
 """Reads a table's useful columns, settles its time and splits it into tracks."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -9,8 +9,8 @@ import pyarrow as pa
 from engine.arrays import Floats, Ints, steps
 from engine.errors import InputError
 from engine.progress import Progress
-from engine.tables.cells import Texts, count_unreadable, parse_numbers
-from engine.tables.table import Table
+from engine.tables.cells import Texts, count_unreadable, moment_type, parse_numbers
+from engine.tables.table import Columns, Table
 from engine.trips.clock import Clock, is_compact_date, parse_clock
 from engine.trips.columns import Column, listed
 from engine.trips.evidence import frame_rate, pace_m
@@ -43,12 +43,12 @@ def read_streams(
         table = table.narrowed(types[0], "AGENT")  # Argoverse's subject, among many short tracks
     as_text = [column for column in columns if _is_text(table, column)]
     as_numbers = [column for column in columns if column not in as_text]
-    read = table.read({c.index for c in as_numbers}, {c.index for c in as_text}, progress)
+    read, clocks = _read(table, as_numbers, as_text, progress)
     findings.drop(read.broken_rows, "broken row(s)")
     findings.drop(read.unreadable_cells, _UNREADABLE)
     if not read.length:
         return []
-    texts = {column: read.texts[column.index] for column in as_text}
+    texts = {column: read.texts[column.index] for column in as_text if column not in clocks}
     values: dict[Column, Floats] = {}
     for column in columns:
         if column in as_numbers:
@@ -58,17 +58,21 @@ def read_streams(
             findings.drop(count_unreadable(texts[column], numbers) * (column.kind in _MOTION), _UNREADABLE)
             values[replace(column, unit=column.unit or unit)] = numbers
 
-    time_column, times = _choose_time(table, columns, values, texts, findings)
+    def times_in(column: Column) -> Times:
+        return clocks.get(column) or _times_in(column, values, texts, table.mark)
+
+    time_column, times = _choose_time(table, columns, times_in)
     for column in columns:
         if column.kind in _SENSOR_CLOCKS and column != time_column:
-            values[column] = _sensor_seconds(column, _times_in(column, values, texts, table.mark))
+            values[column] = _sensor_seconds(column, times_in(column))
     values = {
         column: numbers
         for column, numbers in values.items()
         if column != time_column and column.kind not in (Role.TIME, Aid.DATE, Aid.FRAME) and _has_any(numbers)
     }
     tracks = split_tracks(texts, _counts(times), all_tracks, findings)
-    del read, texts
+    del read
+    texts.clear()
     if len(_counts(times)) > _MANY_ROWS:
         pa.default_memory_pool().release_unused()
     if len(tracks) > 1:
@@ -84,6 +88,23 @@ def read_streams(
     return streams
 
 
+def _read(
+    table: Table, as_numbers: list[Column], as_text: list[Column], progress: Progress
+) -> tuple[Columns, dict[Column, Clock]]:
+    """A column of ISO times is parsed along with the numbers. It is kept as text only if that fails."""
+    numbers, texts = {column.index for column in as_numbers}, {column.index for column in as_text}
+    for column in as_text:
+        at = column.index
+        kind = moment_type("".join(table.first_cells(at, 1))) if column.kind is Role.TIME else None
+        if kind and (timed := table.with_moments(at, kind)):
+            read = timed.read(numbers | {at}, texts - {at}, progress)
+            if np.isnan(seconds := read.numbers.pop(at)).any():
+                read.texts |= table.read((), {at}).texts
+                return read, {}
+            return read, {column: Clock(seconds, dated=True, local=not kind.tz)}
+    return table.read(numbers, texts, progress), {}
+
+
 def _is_text(table: Table, column: Column) -> bool:
     if column.kind in _LABELS:
         return True
@@ -95,11 +116,7 @@ def _is_text(table: Table, column: Column) -> bool:
 
 
 def _choose_time(
-    table: Table,
-    columns: Sequence[Column],
-    values: dict[Column, Floats],
-    texts: dict[Column, Texts],
-    findings: Findings,
+    table: Table, columns: Sequence[Column], times_in: Callable[[Column], Times]
 ) -> tuple[Column, Times]:
     """The first clock that tells the rows apart, or else the one that does it best."""
     candidates = [column for column in columns if column.chosen and column.kind is Role.TIME] or sorted(
@@ -110,7 +127,7 @@ def _choose_time(
     for column in candidates:
         if column.kind is Aid.FRAME and tried:
             break
-        times = _times_in(column, values, texts, table.mark)
+        times = times_in(column)
         counts = _counts(times)
         if not np.fmax.reduce(counts) > np.fmin.reduce(counts):
             continue
