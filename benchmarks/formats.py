@@ -11,8 +11,9 @@ import pandas as pd
 from asammdf import MDF
 from pynmeagps import NMEAReader
 
-from benchmarks.logs import WRITERS, simulated_log
 from benchmarks.timing import seconds, show
+from engine.simulate.drives import simulate_drive
+from engine.simulate.samples import write_sample
 from engine.trips.loading import load_trips
 
 USUAL_ROWS = 18_000
@@ -20,7 +21,7 @@ USUAL_ROWS = 18_000
 
 
 def _german_csv(path: Path) -> object:
-    form = {"parse_dates": ["time"], "date_format": "%d.%m.%Y %H:%M:%S,%f"}
+    form = {"parse_dates": ["Zeit"], "date_format": "%d.%m.%Y %H:%M:%S,%f"}
     return pd.read_csv(path, sep=";", decimal=",", skiprows=1, encoding="cp1252", **form)
 
 
@@ -35,24 +36,23 @@ def _mdf(path: Path) -> object:
 
 
 PEERS: dict[str, tuple[str, Callable[[Path], object]]] = {
-    "csv": ("pandas.read_csv", partial(pd.read_csv, parse_dates=["time"])),
-    "german.csv": ("pandas.read_csv, told the form", _german_csv),
-    "csv.gz": ("pandas.read_csv", partial(pd.read_csv, parse_dates=["time"])),
-    "xlsx": ("pandas.read_excel with calamine", partial(pd.read_excel, engine="calamine")),
-    "parquet": ("pandas.read_parquet", pd.read_parquet),
-    "json": ("pandas.json_normalize", lambda path: pd.json_normalize(json.loads(path.read_text()))),
-    "gpx": ("gpxpy", lambda path: gpxpy.parse(path.read_text())),
-    "nmea": ("pynmeagps", _nmea),
-    "vbo": ("pandas.read_csv, told the form", partial(pd.read_csv, sep=" ", skiprows=12, header=None)),
-    "mf4": ("asammdf", _mdf),
+    "CSV": ("pandas.read_csv", pd.read_csv),
+    "German CSV": ("pandas.read_csv, told the form", _german_csv),
+    "gzip": ("pandas.read_csv", pd.read_csv),
+    "Excel": ("pandas.read_excel with calamine", partial(pd.read_excel, engine="calamine")),
+    "Parquet": ("pandas.read_parquet", pd.read_parquet),
+    "JSON": ("pandas.json_normalize", lambda path: pd.json_normalize(json.loads(path.read_text()))),
+    "GPX": ("gpxpy", lambda path: gpxpy.parse(path.read_text())),
+    "NMEA": ("pynmeagps", _nmea),
+    "VBO": ("pandas.read_csv, told the form", partial(pd.read_csv, sep=" ", skiprows=10, header=None)),
+    "MDF": ("asammdf", _mdf),
 }
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         for rows, repeats in ((USUAL_ROWS, 3), (10 * USUAL_ROWS, 1)):
-            log = simulated_log(rows)
-            for suffix, (peer, peer_read) in PEERS.items():
-                path = Path(scratch, f"log.{suffix}")
-                WRITERS[suffix](log, path)
+            drive = simulate_drive(2, rows / 10, rate_hz=10)
+            for kind, (peer, peer_read) in PEERS.items():
+                path = write_sample(drive, kind, Path(scratch))
                 ours, theirs = (seconds(partial(read, path), repeats) for read in (load_trips, peer_read))
-                show(f"{suffix}, {rows:,} rows", ours * 1000, "ms", peer, theirs * 1000)
+                show(f"{kind}, {rows:,} rows", ours * 1000, "ms", peer, theirs * 1000)

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from benchmarks.logs import WRITERS, simulated_log
 from engine.analysis import MeasureSettings, measure
 from engine.fuzzy.rules import published_rule_base
-from engine.simulate.drives import simulate_drive, write_plain_csv
+from engine.simulate.drives import simulate_drive
+from engine.simulate.samples import write_sample
 from engine.style.profile import load_profile
 from engine.style.verdicts import Jury, judge
 from engine.trips.loading import load_trips
@@ -38,14 +38,12 @@ def _read_trips(path: Path) -> None:
         measure(trip, MeasureSettings())
 
 
-def _written(folder: Path, *suffixes: str) -> list[bytes]:
-    for suffix in suffixes:
-        WRITERS[suffix](simulated_log(240, rate_hz=2), folder / f"seed.{suffix}")
-    return [(folder / f"seed.{suffix}").read_bytes() for suffix in suffixes]
+def _written(folder: Path, *kinds: str) -> list[bytes]:
+    drive = simulate_drive(2, 120, rate_hz=2)
+    return [write_sample(drive, kind, folder).read_bytes() for kind in kinds]
 
 
 def trip_tables(folder: Path) -> Target:
-    write_plain_csv(simulate_drive(1, 120, rate_hz=2), folder / "plain.csv")
     rows = range(120)
     made = [
         ["frame,track_id,object_type,x,y,vx,vy"]
@@ -56,19 +54,20 @@ def trip_tables(folder: Path) -> Target:
             f"{40 + n // 4 % 3},4,0.1,{n % 5},9.8,{n % 3},Ann,5"
             for n in rows
         ],
+        ["time,speed_kmh"] + [f"2024-05-17T23:59:{n / 2:04.1f},{40 + n / 9:.2f}" for n in rows],
         ["SECONDS;PID;VALUE;UNITS"] + [f"{n / 4};{('Vehicle speed', 'RPM')[n % 2]};{n};km/h" for n in rows],
     ]
-    seeds = [(folder / "plain.csv").read_bytes(), *("\n".join(lines).encode() for lines in made)]
-    return Target(seeds + _written(folder, "csv", "german.csv"), ".csv", _read_trips)
+    seeds = ["\n".join(lines).encode() for lines in made]
+    return Target(seeds + _written(folder, "CSV", "German CSV"), ".csv", _read_trips)
 
 
 def vbo(folder: Path) -> Target:
-    return Target(_written(folder, "vbo"), ".vbo", _read_trips)
+    return Target(_written(folder, "VBO"), ".vbo", _read_trips)
 
 
 def other_logs(folder: Path) -> Target:
     return Target(
-        _written(folder, "gpx", "nmea", "json", "csv.gz", "xlsx", "parquet", "mf4"), ".log", _read_trips
+        _written(folder, "GPX", "NMEA", "JSON", "gzip", "Excel", "Parquet", "MDF"), ".log", _read_trips
     )
 
 

@@ -100,3 +100,12 @@ def test_a_dask_cluster_gives_the_same_tables(roadjury, logs, tmp_path):
     assert local.exit_code == remote.exit_code == 1 and "empty.csv" in remote.stderr
     for name in ("windows.csv", "episodes.csv", "trips.csv"):
         assert (tmp_path / "local" / name).read_bytes() == (tmp_path / "remote" / name).read_bytes()
+
+
+@pytest.mark.parametrize("content", ["apples,pears\n1,2\n3,4\n", ""])
+def test_a_bad_log_in_an_archive_is_refused_as_in_a_folder(roadjury, logs, tmp_path, content):
+    (logs / "broken.csv").write_text(content)
+    archive = shutil.make_archive(tmp_path / "logs", "zip", logs)
+    result = roadjury("analyse", archive, "--out", tmp_path / "out")
+    assert result.exit_code == 1 and "broken.csv" in result.stderr
+    assert len(pd.read_csv(tmp_path / "out" / "trips.csv")) == 3

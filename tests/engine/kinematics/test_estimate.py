@@ -252,3 +252,14 @@ def test_a_fix_that_doubles_back_is_no_swerve():
     x_m[30:], y_m[30:] = x_m[29] - 6 * (time_s[30:] - 29), 3
     trip = trip_of(time_s, speed=2.5, x=x_m, y=y_m)
     assert np.nanmax(np.abs(estimate_motion(trip).accel_lat_ms2)) < 2.5**2 / 1.5
+
+
+def test_positions_fill_a_hole_in_speed_alike_with_a_heading_and_without():
+    """With a heading, only the positions round the hole are filtered."""
+    drive = simulate_drive(4, 1800)
+    with_heading, plain = (
+        without(drive.trip(roles), lambda t: (t > 900) & (t < 930), [Role.SPEED])
+        for roles in ((*POSITIONS, Role.SPEED, Role.HEADING), (*POSITIONS, Role.SPEED))
+    )
+    features, expected = windows_of(with_heading).features[:, :3], windows_of(plain).features[:, :3]
+    assert expected[180:186, 0].min() > 10 and features == pytest.approx(expected, abs=1e-4)

@@ -14,7 +14,7 @@ from engine.simulate.drives import ALL_ROLES, Noise, record, simulate_drive
 from engine.style.episodes import find_episodes
 from engine.style.profile import DEFAULT_PROFILE, load_profile
 from engine.style.summary import total
-from engine.style.verdicts import Jury, judge
+from engine.style.verdicts import Jury, judge, judge_all
 from engine.trips.loading import load_trips
 from engine.trips.trip import Role
 from scripts.derive_road_profile import both_ways, derive, ordinary_trips
@@ -111,3 +111,14 @@ def test_ordinary_drives_left_out_of_the_derivation_are_seldom_aggressive(ordina
 @pytest.mark.parametrize("log", CIRCUIT_LOGS)
 def test_circuit_laps_are_aggressive(shared, log):
     assert summary_of(windows_of(load_trips(shared / "data" / log)[0]), ROAD).shares[2] >= 0.7
+
+
+def test_trips_judged_together_get_the_verdicts_that_each_gets_alone():
+    jury = Jury(ROAD, published_rule_base())
+    trips = [
+        windows_of(simulate_drive(seed, length_s).trip(GPS)) for seed, length_s in enumerate((600, 3, 5, 90))
+    ]
+    for windows, together in zip(trips, judge_all(trips, jury), strict=True):
+        alone = judge(windows, jury)
+        assert together.windows is windows and np.array_equal(together.status, alone.status)
+        assert together.score == pytest.approx(alone.score, nan_ok=True)

@@ -117,3 +117,16 @@ def test_hours_and_minutes_are_not_taken_for_minutes_and_seconds(route, write, r
 def test_clock_times_of_uneven_length(form, route, write, read):
     stamps = [re.sub(r"00000(?!\d)", "0" * (at % 3), stamp) for at, stamp in enumerate(route.stamps(form))]
     route.assert_read(read(write({"time": stamps, "speed_kmh": route.kmh})), Role.SPEED)
+
+
+@pytest.mark.parametrize("zone", ["", "Z", "+02:00"])
+@pytest.mark.parametrize("bad_cell", [None, "", "no fix", "2024-13-45T99:00:00"])
+def test_iso_times_in_a_large_file_lose_only_their_bad_rows(zone, bad_cell, route_at, write, read):
+    route = route_at(100, 400)
+    stamps = route.stamps(f"%Y-%m-%dT%H:%M:%S.%f{zone}")
+    if bad_cell is not None:
+        stamps[35_000] = bad_cell
+    speed = read(write({"time": stamps, "speed_kmh": route.kmh})).channels[Role.SPEED]
+    assert speed.time_s == pytest.approx(
+        route.t if bad_cell is None else np.delete(route.t, 35_000), abs=1e-6
+    )

@@ -47,6 +47,9 @@ def test_the_table_sorts_and_filters(page, qtbot):
     page.workspace.trips_changed.emit()
     qtbot.keyClicks(page.search, "NIGHT")
     qtbot.waitUntil(lambda: names(page) == ["c", "a"])
+    distance_km = sum(row.record.distance_km for row in page.trips.rows)
+    assert [figure.value.text() for figure in page.figures[:3]] == ["2", "1", f"{distance_km:.1f} km"]
+    assert page.figures[0].caption.text() == "of 3 trips"
 
 
 def test_drivers_get_the_totals_of_their_trips(page, qtbot, settle, monkeypatch):
