@@ -37,6 +37,7 @@ class FleetPage(Page):
         super().__init__(workspace, "Fleet")
         self._outdated = False
         self._rows: list[FleetRow] = []
+        self._whole = totals("", [])
         self.trips = RecordTable("Trips", trip_columns(), key=lambda row: row.record.id)
         self.drivers = RecordTable("Drivers", driver_columns(), key=lambda row: row.name)
         self.refusals = RecordTable("Files not loaded", refusal_columns(), key=lambda row: row[0])
@@ -50,7 +51,7 @@ class FleetPage(Page):
         self._edit = menu_button("Selected", self.trip_actions.menu())
         self._menu = self._edit.findChildren(QMenu)[0]
         self._fix = button("Choose columns and units…", self._fix_refusal)
-        self._figures = [
+        self.figures = [
             Figure(name)
             for name in ("trips", "drivers", "driven", "mean score, 0 to 1", "aggressive episodes")
         ]
@@ -77,14 +78,13 @@ class FleetPage(Page):
         )
         self.body.addWidget(self.file_notice)
         self.body.addWidget(self.rules_notice)
-        self.body.addWidget(card(row(*self._figures, STRETCH, self._shares, spacing=32)))
+        self.body.addWidget(card(row(*self.figures, STRETCH, self._shares, spacing=32)))
         self.body.addWidget(self.tabs, 1)
         self.body.addWidget(self._footnote)
 
         for before, after in pairwise((self.tabs.tabBar(), self.search, self._open, self._edit)):
             self.setTabOrder(before, after)
-        self.search.textChanged.connect(self.trips.set_filter)
-        self.search.textChanged.connect(self.drivers.set_filter)
+        self.search.textChanged.connect(self._filter)
         self.trips.opened.connect(lambda row: workspace.show_trip(row.record.id))
         self.trips.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.trips.customContextMenuRequested.connect(self._pop_up_menu)
@@ -153,20 +153,34 @@ class FleetPage(Page):
         for table, records in ((self.trips, rows), (self.drivers, drivers)):
             table.set_records(records)
             table.hide_if_empty(*OPTIONAL_COLUMNS)
+        self._whole = whole
+        self._show_figures()
+        self._show_file_problems(rows)
+        self._footnote.setVisible(bool(whole.workload and whole.workload.caveat))
+
+    def _filter(self, text: str) -> None:
+        self.trips.set_filter(text)
+        self.drivers.set_filter(text)
+        self._show_figures()
+
+    def _show_figures(self) -> None:
+        """Of the trips that the filter lets through."""
+        rows = self.trips.rows
+        is_filtered = len(rows) < len(self._rows)
+        whole = totals("", rows) if is_filtered else self._whole
+        self.figures[0].caption.setText(f"of {counted(len(self._rows), 'trip')}" if is_filtered else "trips")
         summary = whole.summary
         score = f"{summary.score:.2f}" if summary.scored else "–"
         texts = (
             f"{whole.trips:,}",
-            f"{len(drivers):,}",
+            f"{len({row.record.driver for row in rows}):,}",
             f"{whole.distance_km:,.1f} km",
             score,
             f"{summary.episodes:,}",
         )
-        for figure, text in zip(self._figures, texts, strict=True):
+        for figure, text in zip(self.figures, texts, strict=True):
             figure.value.setText(text)
         self._shares.set_shares(summary.shares)
-        self._show_file_problems(rows)
-        self._footnote.setVisible(bool(whole.workload and whole.workload.caveat))
 
     def _warn_of_unrated_rules(self) -> None:
         if unrated := int(np.isnan(self.workspace.jury.rule_base.values).sum()):
