@@ -7,14 +7,14 @@ import click
 
 from cli.common import (
     RatingsCommand,
-    for_each_file,
+    for_each_trip,
     jury_options,
     measure_options,
     out_folder_option,
     read_options,
     trips_argument,
 )
-from engine.analysis import MeasureSettings, measure_file, named_apart
+from engine.analysis import MeasureSettings, measure_windows, named_apart
 from engine.style.tables import episodes_table, judge_trips, trips_table, windows_table
 from engine.style.verdicts import Jury
 from engine.text import counted
@@ -42,7 +42,7 @@ def command(
     out: Path,
 ) -> None:
     """Judge trips; write windows, episodes and trips tables."""
-    measured = for_each_file(partial(measure_file, options=options, settings=settings), trips, scheduler)
+    measured = for_each_trip(partial(measure_windows, settings=settings), trips, options, scheduler)
     judged = judge_trips(named_apart(measured), jury)
     if not judged:
         return  # Earlier results in `out` are worth more than empty tables.

@@ -8,14 +8,14 @@ import click
 from cli.common import (
     PATH,
     RatingsCommand,
-    for_each_file,
+    for_each_trip,
     jury_options,
     measure_options,
     out_file_option,
     read_options,
     trips_argument,
 )
-from engine.analysis import MeasureSettings, measure_file, named_apart
+from engine.analysis import MeasureSettings, measure_windows, named_apart
 from engine.style.calibration import calibrate, held_out_separation, separation
 from engine.style.labels import read_labels
 from engine.style.verdicts import Jury
@@ -45,7 +45,7 @@ def command(
     out: Path,
 ) -> None:
     """Derive a profile from a fleet's own trips, for --profile. Labels never shape it."""
-    measured = named_apart(for_each_file(partial(measure_file, options=options, settings=settings), trips))
+    measured = named_apart(for_each_trip(partial(measure_windows, settings=settings), trips, options))
     if not measured:
         return
     windows = [trip.windows for trip in measured]

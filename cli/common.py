@@ -4,14 +4,14 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import wraps
+from functools import partial, wraps
 from pathlib import Path
 from typing import Any, TypeVar
 
 import click
 
 from cli.app import REFUSED
-from engine.analysis import MeasureSettings
+from engine.analysis import MeasureSettings, each_trip
 from engine.batch import run_batch, run_on_cluster
 from engine.errors import InputError
 from engine.fuzzy.rules import RuleBase, published_rule_base
@@ -20,7 +20,7 @@ from engine.panel.panel import Panel
 from engine.progress import Progress
 from engine.style.profile import DEFAULT_PROFILE, load_profile
 from engine.style.verdicts import Jury
-from engine.trips.trip import ReadOptions
+from engine.trips.trip import ReadOptions, Trip
 from sessions.study import Study
 
 Result = TypeVar("Result")
@@ -165,10 +165,13 @@ def refuse(error: InputError | str) -> None:
     click.get_current_context().meta[REFUSED] = True
 
 
-def for_each_file(
-    function: Callable[[Path], list[Result]], trips: Sequence[Path], scheduler: str | None = None
+def for_each_trip(
+    function: Callable[[Trip], Result],
+    trips: Sequence[Path],
+    options: ReadOptions,
+    scheduler: str | None = None,
 ) -> list[Result]:
-    """The results for every log under `trips`, in the logs' order. Refused files are reported."""
+    """The results for every trip under `trips`, in the logs' order. Refused logs are reported."""
     from engine.trips.loading import find_trip_sources
 
     sources: dict[Path, Path] = {}
@@ -177,12 +180,13 @@ def for_each_file(
             refuse(f"{path}: the folder holds no trip logs")
         sources |= {source.absolute(): source for source in found}
     with progress_bar("Reading trips") as progress:
-        files = list(sources.values())
-        batch = (
-            run_on_cluster(function, files, scheduler) if scheduler else run_batch(function, files, progress)
-        )
+        files, work = list(sources.values()), partial(each_trip, function, options)
+        batch = run_on_cluster(work, files, scheduler) if scheduler else run_batch(work, files, progress)
         outcomes = sorted(batch, key=lambda outcome: outcome.index)
+    results: list[Result] = []
     for outcome in outcomes:
-        if outcome.error:
-            refuse(outcome.error)
-    return [result for outcome in outcomes for result in outcome.result or ()]
+        own, refusals = outcome.result or ([], (str(outcome.error),))
+        results += own
+        for refusal in refusals:
+            refuse(refusal)
+    return results

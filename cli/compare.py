@@ -8,7 +8,7 @@ import click
 from cli.common import (
     RatingsCommand,
     current_panel,
-    for_each_file,
+    for_each_trip,
     jury_options,
     measure_options,
     out_folder_option,
@@ -16,7 +16,7 @@ from cli.common import (
     read_options,
     trips_argument,
 )
-from engine.analysis import MeasureSettings, measure_file, named_apart
+from engine.analysis import MeasureSettings, measure_windows, named_apart
 from engine.compare.comparison import compare
 from engine.compare.filters import in_random_order
 from engine.compare.tables import comparison_tables
@@ -38,7 +38,7 @@ def command(
     """Compare with type-1, single experts, other filters and clustering."""
     from engine.trips.loading import load_trips
 
-    measured = named_apart(for_each_file(partial(measure_file, options=options, settings=settings), trips))
+    measured = named_apart(for_each_trip(partial(measure_windows, settings=settings), trips, options))
     logs = in_random_order(
         [partial(load_trips, path, options) for path in dict.fromkeys(t.path for t in measured)]
     )

@@ -1,14 +1,13 @@
 """`roadjury workload`: rated trips to models, held-out scores and a workload for every second."""
 
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 
 import click
 
 from cli.common import (
     PATH,
-    for_each_file,
+    for_each_trip,
     out_folder_option,
     progress_bar,
     read_options,
@@ -18,7 +17,7 @@ from cli.common import (
 from engine.analysis import name_candidates
 from engine.errors import InputError
 from engine.progress import part_of
-from engine.trips.trip import ReadOptions
+from engine.trips.trip import ReadOptions, Trip
 from engine.workload import tables
 from engine.workload.examples import Protocol
 from engine.workload.fragments import Fragments, fragments_of
@@ -83,13 +82,13 @@ def command(
     drivers: Drivers = {}
     if ratings_path:
         # Read apart from the rest, so that the ratings can never land on another trip.
-        rated = for_each_file(partial(_read, options=options), trips[:1])
+        rated = for_each_trip(_read, trips[:1], options)
         if len(rated) != 1:
             raise InputError(f"{trips[0]}: --ratings needs the first TRIP to be one readable trip")
         path, own_driver, trip = rated[0]
         ratings = read_ratings(ratings_path, offset or 0.0, len(trip))
         _assign(drivers, [(path, own_driver, trip.rated_by(ratings))], driver)
-    _assign(drivers, for_each_file(partial(_read, options=options), trips[bool(ratings_path) :]), driver)
+    _assign(drivers, for_each_trip(_read, trips[bool(ratings_path) :], options), driver)
 
     models = _train(drivers, TrainingSettings(Learner(model), levels, max_levels, Protocol(protocol)))
     if not models:
@@ -105,10 +104,8 @@ def command(
     click.echo(f"The tables are in {out}", err=True)
 
 
-def _read(path: Path, options: ReadOptions) -> list[tuple[Path, str | None, Fragments]]:
-    from engine.trips.loading import load_trips
-
-    return [(path, trip.driver, fragments_of(trip)) for trip in load_trips(path, options)]
+def _read(trip: Trip) -> tuple[Path, str | None, Fragments]:
+    return trip.path, trip.driver, fragments_of(trip)
 
 
 def _assign(drivers: Drivers, read: list[tuple[Path, str | None, Fragments]], driver: str | None) -> None:

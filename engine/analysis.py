@@ -1,14 +1,18 @@
 """From a file to its windows: the one path that the window, the command line and a cluster all take."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import count
 from pathlib import Path
+from typing import TypeVar
 
 from engine.kinematics.estimate import estimate_motion
 from engine.kinematics.motion import Filter, Motion
 from engine.kinematics.windows import Windows, window_features
 from engine.trips.trip import ReadOptions, Trip
+
+Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
@@ -48,10 +52,22 @@ def measure(trip: Trip, settings: MeasureSettings) -> tuple[Motion, Measured]:
     )
 
 
+def measure_windows(trip: Trip, settings: MeasureSettings) -> Measured:
+    return measure(trip, settings)[1]
+
+
 def measure_file(path: Path, options: ReadOptions, settings: MeasureSettings) -> list[Measured]:
+    return each_trip(partial(measure_windows, settings=settings), options, path)[0]
+
+
+def each_trip(
+    function: Callable[[Trip], Result], options: ReadOptions, path: Path
+) -> tuple[list[Result], tuple[str, ...]]:
+    """The work on one file: a result for each of its trips, and why any log in it was refused."""
     from engine.trips.loading import load_trips
 
-    return [measure(trip, settings)[1] for trip in load_trips(path, options)]
+    trips = load_trips(path, options)
+    return list(map(function, trips)), trips[0].refusals
 
 
 def name_candidates(name: str, path: Path) -> Iterator[str]:

@@ -50,6 +50,8 @@ class LogFollower:
         self._path, self._given, self._settings = path, options, settings
         self.problem = ""
         """Why there is nothing to show yet. A young log may lack rows, or evidence of its units."""
+        self._is_pieced = False
+        """Whether the results were put together from several readings."""
         self._grown_s, self._pauses_s = time.monotonic(), deque([0.0], maxlen=20)
         self._begin()
 
@@ -80,7 +82,7 @@ class LogFollower:
         self._text = GrowingText(self._path)
         self._options = self._given
         self._shift_s, self._shift_m, self._earlier_m = 0.0, (0.0, 0.0), 0.0
-        self._settled_s, self._is_pieced = 0.0, False
+        self._settled_s = 0.0
         self._signals, self._count = np.empty((len(_SIGNALS), 0)), 0
         self._windows: Windows | None = None
 

@@ -23,7 +23,7 @@ def load_trips(
     trips: list[Trip] = []
     refusals: list[InputError] = []
     with open_log(path, options) as recordings:
-        for at, (name, tables, notes) in enumerate(recordings):
+        for at, (name, tables, notes, _) in enumerate(recordings):
             try:
                 found = assemble(path, name, tables, options, part_of(progress, at, len(recordings)))
             except InputError as error:
@@ -32,6 +32,7 @@ def load_trips(
                 trips += [replace(trip, notes=(*notes, *trip.notes)) if notes else trip for trip in found]
     if not trips:
         raise refusals[0]
-    if refusals:
-        trips[0] = replace(trips[0], notes=(*trips[0].notes, *(f"Left out {error}" for error in refusals)))
+    if causes := (*recordings[0].refusals, *map(str, refusals)):
+        notes = (*trips[0].notes, *(f"Left out {cause}" for cause in causes))
+        trips[0] = replace(trips[0], notes=notes, refusals=causes)
     return trips

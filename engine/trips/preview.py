@@ -40,7 +40,8 @@ def preview_log(path: Path, options: ReadOptions, progress: Progress = ignore_pr
     preview = Preview(takes_dbc=is_mdf(path))
     try:
         with open_log(path, options) as recordings:
-            name, tables, notes = recordings[0]
+            name, tables, notes, refusals = recordings[0]
+            notes = (*notes, *(f"Left out {cause}" for cause in refusals))
             labels = labels_of(tables)
             preview = replace(preview, labels=tuple(label for own in labels for label in own))
             try:

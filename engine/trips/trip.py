@@ -61,6 +61,8 @@ class Trip:
     """What reading assumed and what cleaning dropped, in plain sentences."""
     columns: Mapping[Role, "ColumnChoice"] = field(default_factory=dict)
     """The column and unit that each role was read from."""
+    refusals: tuple[str, ...] = ()
+    """On a file's first trip: why other logs or sheets in that file could not be read."""
 
 
 @dataclass(frozen=True)

@@ -28,6 +28,8 @@ class Recording(NamedTuple):
     name: str
     tables: Sequence[Table]
     notes: tuple[str, ...] = ()
+    refusals: tuple[str, ...] = ()
+    """Of other logs in the same archive."""
 
 
 @contextmanager
@@ -128,5 +130,5 @@ def _unpacked_recordings(
             recordings.append(each._replace(name=path.stem if alone else f"{path.stem}#{place}{each.name}"))
     if not recordings:
         raise InputError(refusals[0])
-    recordings[0] = recordings[0]._replace(notes=(*recordings[0].notes, *(f"Left out {r}" for r in refusals)))
+    recordings[0] = recordings[0]._replace(refusals=tuple(refusals))
     return recordings
