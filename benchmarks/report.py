@@ -5,6 +5,8 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+import pandas as pd
+
 from benchmarks.timing import seconds, show
 from engine.simulate.driver import Harsh
 from engine.simulate.drives import simulate_drive, write_plain_csv
@@ -42,4 +44,7 @@ if __name__ == "__main__":
                 for suffix in suffixes:
                     work = partial(write, study, Path(scratch) / f"out.{suffix}")
                     show(f"{suffix} for {count:,} trips of 20 minutes", seconds(work, repeats=1), "s")
+            windows = pd.read_parquet(Path(scratch) / "out windows.parquet")
+            theirs = seconds(partial(windows.to_excel, Path(scratch) / "peer.xlsx", engine="xlsxwriter"), 1)
+            show(f"pandas.to_excel for the windows of {count:,} trips", theirs, "s")
             study.close()

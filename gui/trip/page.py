@@ -5,7 +5,7 @@ from functools import partial
 from operator import is_
 
 import numpy as np
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QShortcut
 
 from engine.fuzzy.rules import RuleBase
@@ -123,7 +123,7 @@ class TripPage(Page):
         other_pane.set_narrow(True)
         other_pane.timeline.time_picked.connect(self.move_cursor)
         for pane, other in ((self.pane, other_pane), (other_pane, self.pane)):
-            pane.timeline.span_changed.connect(partial(self._share_span, other))
+            pane.timeline.span_changed.connect(partial(self._share_span, pane, other))
         return other_pane
 
     def _compare(self) -> None:
@@ -153,7 +153,10 @@ class TripPage(Page):
         self._arrange(side_by_side=other is not None)
         if other:
             other_jury = replace(jury, rule_base=other_rules or jury.rule_base)
-            self.other_pane.content.show_trip(other, judge(other.measured.windows, other_jury))
+            # Fitting its plots to another trip must not move those that the user has set.
+            with QSignalBlocker(self.other_pane.content.timeline):
+                self.other_pane.content.show_trip(other, judge(other.measured.windows, other_jury))
+            self._share_span(self.pane, self.other_pane.content)
         self.details.show_trip(trip, verdicts, self.cursor_s)
         self.player.show_moment(self.pane.trip, self.pane.verdicts, self.cursor_s)
 
@@ -212,10 +215,14 @@ class TripPage(Page):
             self.player.pause()
         self.move_cursor(min(time_s, duration_s))
 
-    def _share_span(self, other: TripPane, start_s: float, end_s: float) -> None:
-        if other.isVisible() and not self._sharing:
+    def _share_span(self, pane: TripPane, other: TripPane, *_: float) -> None:
+        """Trips of different lengths are both shown whole, or else over the same times."""
+        if self.other_pane.isVisible() and not self._sharing:
             self._sharing = True
-            other.timeline.set_span(start_s, end_s)
+            if pane.timeline.shows_all:
+                other.timeline.show_all()
+            else:
+                other.timeline.set_span(*pane.timeline.span_s)
             self._sharing = False
 
     def _mark_span_on_route(self) -> None:

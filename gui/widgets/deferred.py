@@ -16,13 +16,14 @@ Content = TypeVar("Content", bound=QWidget)
 class Deferred(QWidget, Generic[Content]):
     def __init__(self, build: Callable[[], Content]) -> None:
         super().__init__()
-        self._build = build
+        self._build, self._layout = build, column()
+        self.setLayout(self._layout)
         self._pending: Callable[[Content], object] | None = None
 
     @cached_property
     def content(self) -> Content:
         content = self._build()
-        self.setLayout(column(content))
+        self._layout.addWidget(content)
         # Painting waits for a turn of its own, so that the window answers in between.
         content.setUpdatesEnabled(False)
         QTimer.singleShot(1, content, lambda: content.setUpdatesEnabled(True))
@@ -37,6 +38,7 @@ class Deferred(QWidget, Generic[Content]):
     def showEvent(self, event: QShowEvent) -> None:
         self._catch_up()
         self.content.show()
+        self._layout.activate()
 
     def _catch_up(self) -> None:
         update, self._pending = self._pending, None

@@ -25,6 +25,7 @@ from gui.widgets.basics import tip
 
 Record = TypeVar("Record")
 Index = QModelIndex | QPersistentModelIndex
+_ARROW_PX = 24
 _Role = Qt.ItemDataRole
 _TEXT = QStyleOptionViewItem.ViewItemFeature.HasDisplay
 _TEXT_AND_SWATCH = _TEXT | QStyleOptionViewItem.ViewItemFeature.HasDecoration
@@ -97,7 +98,7 @@ class RecordTable(QTableView):
         self.setTabKeyNavigation(False)
         self._key = key
         self._records: Sequence[Any] = []
-        self._filter = ""
+        self._filter, self._sorted = "", -1
         self._model = _Model(columns, self)
         self.setModel(self._model)
         self.setItemDelegate(_Cells(self._model))
@@ -115,7 +116,7 @@ class RecordTable(QTableView):
                 header.resizeSection(index, column.width)
             else:
                 header.setSectionResizeMode(index, QHeaderView.ResizeMode.Stretch)
-        header.sortIndicatorChanged.connect(self._arrange)
+        header.sortIndicatorChanged.connect(self._sort_by)
         self.selectionModel().selectionChanged.connect(self.selection_changed)
         self.activated.connect(lambda index: self.opened.emit(self.rows[index.row()]))
 
@@ -151,6 +152,15 @@ class RecordTable(QTableView):
             self.clearSelection()
         else:
             super().keyPressEvent(event)
+
+    def _sort_by(self, section: int) -> None:
+        """The sorted column widens, or its arrow would cut its title short."""
+        header = self.horizontalHeader()
+        for each, change in ((self._sorted, -_ARROW_PX), (section, _ARROW_PX)):
+            if each >= 0 and self._model.columns[each].width:
+                header.resizeSection(each, header.sectionSize(each) + change)
+        self._sorted = section
+        self._arrange()
 
     def _arrange(self) -> None:
         chosen = {self._key(record) for record in self.selected()}

@@ -4,6 +4,7 @@ from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
 from PySide6.QtGui import QImage, QMouseEvent
 from PySide6.QtWidgets import QApplication
 
+from engine.simulate.drives import simulate_drive, write_plain_csv
 from engine.style.profile import load_profile
 from gui.widgets import dialogs
 
@@ -92,6 +93,20 @@ def test_two_trips_lie_side_by_side_and_zoom_together(page, window, drop, logs, 
     page.pane.timeline.set_span(50, 90)
     assert (page.pane.trip.measured.name, page.other_pane.content.trip.measured.name) == ("b", "a")
     assert page.other_pane.content.timeline.span_s == pytest.approx((50, 90)) and window.width() == 1366
+
+
+def test_a_short_trip_laid_beside_leaves_the_zoom_alone(page, drop, tmp_path, qtbot, settle):
+    write_plain_csv(simulate_drive(1, 20), tmp_path / "short.csv")
+    first = page.workspace.current_trip_id
+    drop(tmp_path / "short.csv")
+    page.workspace.show_trip(first)
+    settle()
+    choose(qtbot, page.beside, "Trip: short")
+    settle()
+    assert page.pane.timeline.shows_all and page.other_pane.content.timeline.shows_all
+    page.pane.timeline.set_span(100, 200)
+    page.workspace.set_speed_limit(80)
+    assert page.pane.timeline.span_s == pytest.approx((100, 200))
 
 
 def test_plots_are_saved_as_png_and_svg(page, window, tmp_path, monkeypatch):
