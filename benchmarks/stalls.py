@@ -101,6 +101,7 @@ def on_the_demo(window: MainWindow) -> None:
         window.show_page("start")
         run_job(window, f"Demo: {name}", partial(begin, window))
     window.show_page("trip")
+    wait_until_idle(window)
     run_job(window, "Changing the theme", partial(window.set_theme, "dark"))
 
 

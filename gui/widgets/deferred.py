@@ -14,6 +14,8 @@ Content = TypeVar("Content", bound=QWidget)
 
 
 class Deferred(QWidget, Generic[Content]):
+    """Building, filling and painting are a turn each the first time, so the window answers in between."""
+
     def __init__(self, build: Callable[[], Content]) -> None:
         super().__init__()
         self._build, self._layout = build, column()
@@ -24,23 +26,25 @@ class Deferred(QWidget, Generic[Content]):
     def content(self) -> Content:
         content = self._build()
         self._layout.addWidget(content)
-        # Painting waits for a turn of its own, so that the window answers in between.
-        content.setUpdatesEnabled(False)
-        QTimer.singleShot(1, content, lambda: content.setUpdatesEnabled(True))
+        content.hide()
+        QTimer.singleShot(1, self, self._reveal)
         return content
 
     def fill(self, update: Callable[[Content], object]) -> None:
         """At once if it is visible. Otherwise only the latest update is made, when it next is."""
         self._pending = update
-        if self.isVisible():
-            self._catch_up()
+        self._catch_up()
 
     def showEvent(self, event: QShowEvent) -> None:
         self._catch_up()
+
+    def _reveal(self) -> None:
+        self.setUpdatesEnabled(False)
+        QTimer.singleShot(1, self, lambda: self.setUpdatesEnabled(True))
         self.content.show()
-        self._layout.activate()
+        self._catch_up()
 
     def _catch_up(self) -> None:
-        update, self._pending = self._pending, None
-        if update:
+        if self.isVisible() and self.content.isVisible() and (update := self._pending):
+            self._pending = None
             update(self.content)

@@ -15,7 +15,7 @@ def test_a_tab_is_built_when_seen_fills_its_room_and_gets_only_the_latest_update
         later.fill(lambda _, text=text: seen.append(text))
     assert seen == []
     tabs.setCurrentIndex(1)
-    assert seen == ["built", "new"]
+    qtbot.waitUntil(lambda: seen == ["built", "new"])
     qtbot.waitUntil(later.content.updatesEnabled)
     assert later.content.isVisible() and later.content.size() == later.size()
     later.fill(lambda _: seen.append("newer"))

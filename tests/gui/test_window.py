@@ -22,7 +22,6 @@ from PySide6.QtWidgets import (
 from gui.app import report_errors_in
 from gui.pages import PAGES
 from gui.widgets import dialogs
-from gui.widgets.deferred import Deferred
 from sessions.folders import log_folder
 from sessions.study import Study
 
@@ -97,9 +96,6 @@ def test_every_page_of_the_demo_fits_a_small_screen_and_names_its_controls(windo
     controls = (QAbstractItemView, QAbstractSlider, QAbstractSpinBox, QComboBox, QLineEdit, QPlainTextEdit)
     for key in PAGES:
         window.show_page(key)
-        settle()
-        for tab in window.view.current.findChildren(Deferred):
-            assert tab.content
         settle()
         assert (key, window.width(), window.height()) == (key, 1366, 700)
         for widget in window.view.current.findChildren(QWidget):

@@ -34,6 +34,7 @@ def test_the_page_compares_follows_changes_and_exports(window, settle, qtbot, tm
 
     qtbot.keyClick(results.table, Qt.Key.Key_Down)
     results.views.setCurrentIndex(1)
+    settle()
     assert results.scatter.content.plots[1].titleLabel.text == "Expert 2"
 
     monkeypatch.setattr(dialogs, "ask_save_path", lambda *_: tmp_path / "out.xlsx")

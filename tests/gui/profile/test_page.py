@@ -134,6 +134,7 @@ def test_a_profile_is_saved_and_opened_and_a_bad_file_changes_nothing(
 
 def test_the_surface_shows_any_two_inputs(page, qtbot):
     page.tabs.setCurrentWidget(page.surface)
+    qtbot.waitUntil(page.surface.content.isVisible)
     before = page.surface.content.image.image
     qtbot.keyClick(page.surface.content.up, Qt.Key.Key_Home)
     assert (page.surface.content.across.value, page.surface.content.up.value) == (1, 0)

@@ -65,10 +65,12 @@ def test_training_fills_every_view_and_lends_a_marked_model_to_an_unrated_driver
     assert page.trip_view.correlation.value.text() == f"{model.scores[0].correlation:.2f}"
     assert page.trip_view.route.isVisible()
     click_tab(qtbot, page, MODEL_TAB)
+    settle()
     page.model_view.content.scores.selectRow(1)
     assert page.model_view.content.confusion.isVisible()
     assert np.count_nonzero(page.model_view.content.confusion.seconds.any(axis=0)) < len(model.levels)
     click_tab(qtbot, page, DRIVERS_TAB)
+    settle()
     assert [name for name, _ in page.drivers_view.content.table.rows] == ["ann"]
     click_tab(qtbot, page, MODEL_TAB)
     choose_bo()
