@@ -7,6 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from engine.arrays import Floats
+from engine.errors import InputError
 from engine.progress import Progress, ignore_progress
 from engine.tables.cells import Texts, parse_numbers, to_texts
 from engine.tables.table import Columns, Row, Table
@@ -53,6 +54,8 @@ class MemoryTable(Table):
             if isinstance(values, np.ndarray):
                 values = to_texts([repr(value).removesuffix(".0") for value in values.tolist()])
             columns.texts[at] = values
+        if len(set(map(len, [*columns.numbers.values(), *columns.texts.values()]))) > 1:
+            raise InputError(f"{self.source}: the file is damaged: its columns differ in length.")
         return columns
 
     def _values(self, column: int) -> Floats | Texts:

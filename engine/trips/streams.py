@@ -95,7 +95,8 @@ def _read(
     numbers, texts = {column.index for column in as_numbers}, {column.index for column in as_text}
     for column in as_text:
         at = column.index
-        kind = moment_type("".join(table.first_cells(at, 1))) if column.kind is Role.TIME else None
+        only_time = column.kind is Role.TIME and sum(c.index == at for c in (*as_numbers, *as_text)) == 1
+        kind = moment_type("".join(table.first_cells(at, 1))) if only_time else None
         if kind and (timed := table.with_moments(at, kind)):
             read = timed.read(numbers | {at}, texts - {at}, progress)
             if np.isnan(seconds := read.numbers.pop(at)).any():

@@ -130,3 +130,9 @@ def test_iso_times_in_a_large_file_lose_only_their_bad_rows(zone, bad_cell, rout
     assert speed.time_s == pytest.approx(
         route.t if bad_cell is None else np.delete(route.t, 35_000), abs=1e-6
     )
+
+
+def test_iso_times_in_a_column_named_like_a_position_are_the_time(route, write, read):
+    route.assert_read(
+        read(write({"x": route.stamps("%Y-%m-%dT%H:%M:%S.%f"), "speed_kmh": route.kmh})), Role.SPEED
+    )
