@@ -114,7 +114,7 @@ def _attempt(function: Callable[[Any], Any], entries: list[tuple[int, Any]]) -> 
 def _give_way() -> None:
     """With every core busy, the window must still get its turn."""
     if sys.platform != "win32":
-        os.nice(5)
+        os.nice(10)
 
 
 def _failure(index: int, item: Any, cause: str) -> Outcome:

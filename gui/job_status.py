@@ -1,6 +1,5 @@
 """The status bar's view of running jobs."""
 
-from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QWidget
 
 from gui.jobs import Jobs
@@ -19,9 +18,6 @@ class JobStatus(QWidget):
         self._bar.setFixedWidth(160)
         self.cancel = button("Cancel", lambda: jobs.cancel(self._key), "quiet")
         self.setLayout(row(self._title, self._bar, self.cancel))
-        # A progress bar repaints the window at once, so it moves in a turn of its own, and not too often.
-        self._timer = QTimer(self, interval=100)
-        self._timer.timeout.connect(self._advance)
         jobs.changed.connect(self._update)
         self.hide()
 
@@ -31,13 +27,13 @@ class JobStatus(QWidget):
         if titled:
             self._key, job = titled[-1]
             self._title.setText(job.title + (f" (and {len(titled) - 1} more)" if len(titled) > 1 else ""))
-            if not self._timer.isActive():
-                self._bar.setMaximum(0)
-                self._timer.start()
+            self._show_share(job.share)
 
-    def _advance(self) -> None:
-        if job := self._jobs.running.get(self._key):
-            self._bar.setMaximum(100 if job.share else 0)
-            self._bar.setValue(int(100 * job.share))
-        else:
-            self._timer.stop()
+    def _show_share(self, share: float) -> None:
+        maximum, value = 100 if share else 0, int(100 * share)
+        if (maximum, value) != (self._bar.maximum(), self._bar.value()):
+            # Left alone, the bar has the whole window repainted here and now.
+            self._bar.setUpdatesEnabled(False)
+            self._bar.setMaximum(maximum)
+            self._bar.setValue(value)
+            self._bar.setUpdatesEnabled(True)

@@ -9,8 +9,8 @@ from engine.compare.pool import sample_rows
 from engine.fuzzy.styles import STYLE_NAMES
 
 CLUSTERS = len(STYLE_NAMES)
-WARD_SAMPLE = 2000
-"""Agglomerative clustering takes time and memory in the square of this."""
+WARD_SAMPLE = 1500
+"""Agglomerative clustering takes time and memory in the square of this, and the window waits while it runs."""
 _START_SAMPLE = 10_000
 
 

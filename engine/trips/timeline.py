@@ -45,6 +45,7 @@ def time_unit(counts: Floats, find_pace_m: Callable[[], float | None] = lambda: 
 
 def to_clock(counts: Floats, unit: Unit) -> Clock:
     if unit.name == "hhmmss":
+        counts = np.where(np.isinf(counts), np.nan, counts)
         return Clock(
             counts // 10000 * 3600 + counts // 100 % 100 * 60 + counts % 100, dated=False, local=True
         )

@@ -1,5 +1,7 @@
 """A model's levels and its held-out scores."""
 
+from functools import partial
+
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtWidgets import QWidget
@@ -13,6 +15,7 @@ from gui.plots.base import plot_widget
 from gui.theme import colours, workload_colour, workload_palette
 from gui.widgets import dialogs
 from gui.widgets.basics import STRETCH, button, card, column, label, row, tip
+from gui.widgets.deferred import Deferred
 from gui.widgets.table import Column, RecordTable
 from gui.workload.confusion import ConfusionView
 
@@ -35,9 +38,11 @@ class ModelView(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.histogram = plot_widget("Ratings, coloured by level", "Rating, points", "Share of time, %")
-        self.silhouette = plot_widget(
-            "Silhouette by number of levels", "Number of levels", "Silhouette, 0 to 1"
+        self.histogram = Deferred(
+            partial(plot_widget, "Ratings, coloured by level", "Rating, points", "Share of time, %")
+        )
+        self.silhouette = Deferred(
+            partial(plot_widget, "Silhouette by number of levels", "Number of levels", "Silhouette, 0 to 1")
         )
         self.dbscan, self.heading = label(role="caption"), label(role="heading")
         self.summary, self._levels_title = label(role="caption"), label(role="heading")
@@ -73,8 +78,8 @@ class ModelView(QWidget):
         whose = "this driver's" if model.is_personal else "the other drivers'"
         self._levels_title.setText(f"Levels of {whose} ratings")
         self.dbscan.setText(f"DBSCAN, for comparison, finds {model.dbscan_clusters} clusters.")
-        self._draw_histogram()
-        self._draw_silhouette()
+        self.histogram.fill(self._draw_histogram)
+        self.silhouette.fill(self._draw_silhouette)
         self._show_confusion()
 
     def _level_columns(self) -> list[Column]:
@@ -104,11 +109,11 @@ class ModelView(QWidget):
             Column("Beats guessing", verdict, str, 116),
         ]
 
-    def _draw_histogram(self) -> None:
+    def _draw_histogram(self, plot: pg.PlotWidget) -> None:
         levels, edges = self.model.levels, self.model.search.histogram_edges
         middles, palette = (edges[1:] + edges[:-1]) / 2, workload_palette(len(levels))
-        self.histogram.clear()
-        self.histogram.addItem(
+        plot.clear()
+        plot.addItem(
             pg.BarGraphItem(
                 x=middles,
                 width=0.88 * np.diff(edges),
@@ -118,13 +123,13 @@ class ModelView(QWidget):
             )
         )
         for cut in levels.cuts:
-            self.histogram.addLine(x=cut, pen=pg.mkPen(colours().faint, dash=[4, 4]))
+            plot.addLine(x=cut, pen=pg.mkPen(colours().faint, dash=[4, 4]))
 
-    def _draw_silhouette(self) -> None:
+    def _draw_silhouette(self, plot: pg.PlotWidget) -> None:
         search, colour = self.model.search, colours().series[0]
         sizes = np.where(search.counts == len(self.model.levels), 13, 6)
-        self.silhouette.clear()
-        self.silhouette.plot(
+        plot.clear()
+        plot.plot(
             search.counts,
             search.silhouettes,
             pen=pg.mkPen(colour, width=1.5),
@@ -133,10 +138,8 @@ class ModelView(QWidget):
             symbolBrush=colour,
             symbolPen=None,
         )
-        self.silhouette.setYRange(min(search.silhouettes.min() - 0.05, 0.6), 1.02)
-        self.silhouette.getAxis("bottom").setTicks(
-            [[(count, str(count)) for count in search.counts.tolist()]]
-        )
+        plot.setYRange(min(search.silhouettes.min() - 0.05, 0.6), 1.02)
+        plot.getAxis("bottom").setTicks([[(count, str(count)) for count in search.counts.tolist()]])
 
     def _show_confusion(self) -> None:
         scores = next(iter(self.scores.selected() or self.model.scores), None)
