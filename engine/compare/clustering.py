@@ -10,7 +10,7 @@ from engine.fuzzy.styles import STYLE_NAMES
 
 CLUSTERS = len(STYLE_NAMES)
 WARD_SAMPLE = 1500
-"""Agglomerative clustering takes time and memory in the square of this, and the window waits while it runs."""
+"""Agglomerative clustering takes time and memory in the square of this, and holds up the window."""
 _START_SAMPLE = 10_000
 
 

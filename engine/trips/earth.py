@@ -21,8 +21,8 @@ def project(latitude_deg: Floats, longitude_deg: Floats) -> tuple[Floats, Floats
 
 
 def _steps_m(latitude_deg: Floats, longitude_deg: Floats) -> Floats:
-    # The scale needs only single precision, in which a cosine is ten times as quick.
-    cosine = np.cos((latitude_deg[1:] + latitude_deg[:-1]) * (np.pi / 360), dtype=np.float32)
+    # A cosine is several times as quick in single precision, which is ample for a scale.
+    cosine = np.cos((latitude_deg[1:] + latitude_deg[:-1]) * (np.pi / 360), dtype=np.float32).astype(float)
     flattening = 1 - _ECCENTRICITY_SQUARED + _ECCENTRICITY_SQUARED * cosine**2
     degree_m = _RADIUS_M * np.pi / 180 / np.sqrt(flattening)
     turn_deg = steps(longitude_deg)
