@@ -1,5 +1,6 @@
 """Why a window got its verdict."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,6 +8,7 @@ import numpy as np
 from engine.arrays import Bools, Floats, blockwise
 from engine.fuzzy.inference import firing
 from engine.fuzzy.rules import INPUT_LABELS, SPEED_TERMS, TERM_LABELS
+from engine.fuzzy.sets import Variable
 from engine.fuzzy.styles import CALM, STYLE_NAMES, classify
 from engine.kinematics.windows import Status
 from engine.style.verdicts import Verdicts
@@ -71,16 +73,31 @@ def explain(verdicts: Verdicts, window: int) -> Explanation:
     if status not in (Status.MOVING, Status.UNRATED_RULE):
         return Explanation(_UNSCORED[status], ("",) * len(CAUSES), ())
     inputs, variables = verdicts.inputs[window : window + 1], verdicts.jury.profile.variables
-    terms = tuple(
-        "" if np.isnan(value[0]) else names[variable.memberships(value).sum(axis=0).argmax()]
-        for value, variable, names in zip(inputs.T, variables, TERM_LABELS, strict=True)
-    )
+    terms = _best_terms(inputs, variables)
+    pace_is_raised = terms[0] != _term_of_speed_alone(verdicts, window)
     lower, upper = firing(inputs, variables)[:, :, 0]
     order = np.argsort(-(lower + upper), kind="stable")
     fired = tuple(
         FiredRule(int(rule), float(lower[rule]), float(upper[rule])) for rule in order if upper[rule] > 0
     )
-    return Explanation(_UNSCORED.get(status) or _sentence(verdicts, window, terms), terms, fired)
+    sentence = _UNSCORED.get(status) or _sentence(verdicts, window, terms)
+    if pace_is_raised:
+        sentence += f" So hard a manoeuvre makes the speed count as {terms[0]}."
+        terms = (f"counts as {terms[0]}", *terms[1:])
+    return Explanation(sentence, terms, fired)
+
+
+def _best_terms(inputs: Floats, variables: Sequence[Variable]) -> tuple[str, ...]:
+    """`inputs` has shape (1, 4)."""
+    return tuple(
+        "" if np.isnan(value[0]) else names[variable.memberships(value).sum(axis=0).argmax()]
+        for value, variable, names in zip(inputs.T, variables, TERM_LABELS, strict=True)
+    )
+
+
+def _term_of_speed_alone(verdicts: Verdicts, window: int) -> str:
+    profile, smooth = verdicts.jury.profile, np.array([[verdicts.windows.features[window, 0], 0, 0, 0]])
+    return _best_terms(profile.inputs(smooth, verdicts.reference_kmh[[window]]), profile.variables)[0]
 
 
 def _sentence(verdicts: Verdicts, window: int, terms: tuple[str, ...]) -> str:

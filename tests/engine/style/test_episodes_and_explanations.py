@@ -18,11 +18,11 @@ GENTLE, BRAKING, SWERVING, SPEEDING, STOP = (
 )
 
 
-def verdicts_of(*rows):
+def verdicts_of(*rows, profile="published", limit_kmh=None):
     start_s = 5.0 * np.arange(len(rows))
     status = np.array([Status.STOPPED if row == STOP else Status.MOVING for row in rows])
     windows = Windows(start_s, start_s + 5, np.array(rows, float), start_s * np.nan, status)
-    return judge(windows, Jury(load_profile("published"), published_rule_base()))
+    return judge(windows, Jury(load_profile(profile), published_rule_base(), limit_kmh))
 
 
 def test_consecutive_aggressive_windows_form_episodes_ranked_with_their_causes():
@@ -53,6 +53,20 @@ def test_an_explanation_names_the_cause_and_the_rules_that_fired():
         ("fast", pytest.approx(0.2), pytest.approx(0.7)),
         ("normal", 0, pytest.approx(0.3)),
     ]
+
+
+@pytest.mark.parametrize(
+    ("features", "term", "is_explained"),
+    [
+        ((20, 0, 9, 0), "counts as fast", True),
+        ((95, 0, 9, 0), "fast", False),
+        ((5, 0, 0, 0), "very slow", False),
+    ],
+)
+def test_a_low_speed_that_counts_as_fast_after_a_hard_stop_says_so(features, term, is_explained):
+    explanation = explain(verdicts_of(features, profile="road", limit_kmh=100), 0)
+    assert explanation.terms[0] == term
+    assert explanation.sentence.endswith("makes the speed count as fast.") == is_explained
 
 
 def test_an_interval_across_a_boundary_is_called_uncertain():
