@@ -8,6 +8,7 @@ so a log that has fallen silent is read once more from its start.
 import io
 import time
 from collections import deque
+from collections.abc import Callable
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
 
@@ -22,6 +23,8 @@ from engine.trips.assembly import assemble
 from engine.trips.formats.opening import text_tables
 from engine.trips.growing import GrowingText
 from engine.trips.trip import Channel, ColumnChoice, ReadOptions, Role, Trip
+from engine.workload.growing import GrowingTrace
+from engine.workload.model import WorkloadModel, WorkloadTrace
 
 _SIGNALS = [field.name for field in fields(Motion) if field.type == Floats]
 _SPARE_S = 30.0
@@ -43,11 +46,18 @@ class Update:
     duration_s: float
     notes: tuple[str, ...]
     """About the last minutes."""
+    workload: WorkloadTrace | None
 
 
 class LogFollower:
-    def __init__(self, path: Path, options: ReadOptions, settings: MeasureSettings) -> None:
-        self._path, self._given, self._settings = path, options, settings
+    def __init__(
+        self,
+        path: Path,
+        options: ReadOptions,
+        settings: MeasureSettings,
+        model_for: Callable[[str], WorkloadModel | None] = lambda driver: None,
+    ) -> None:
+        self._path, self._given, self._settings, self._model_for = path, options, settings, model_for
         self.problem = ""
         """Why there is nothing to show yet. A young log may lack rows, or evidence of its units."""
         self._is_pieced = False
@@ -85,16 +95,21 @@ class LogFollower:
         self._settled_s = 0.0
         self._signals, self._count = np.empty((len(_SIGNALS), 0)), 0
         self._windows: Windows | None = None
+        self._workload: GrowingTrace | None = None
 
     def _update(self) -> Update:
-        trip = self._shifted(self._read(self._text.with_header()))
+        tail = self._read(self._text.with_header())
+        trip = self._shifted(tail)
         motion, measured = measure(trip, self._settings)
+        if self._windows is None and (model := self._model_for(measured.driver)):
+            self._workload = GrowingTrace(model)
         windows = self._windows = self._joined_windows(measured.windows)
         whole = replace(self._joined_motion(motion), distance_m=self._earlier_m + motion.distance_m)
         self._settled_s = max(self._settled_s, trip.duration_s - HORIZON_S)
+        workload = self._joined_workload(tail)
         self._cut_back(trip, whole.distance_m)
         provisional = int(np.count_nonzero(windows.end_s > self._settled_s))
-        return Update(whole, windows, provisional, trip.duration_s, measured.notes)
+        return Update(whole, windows, provisional, trip.duration_s, measured.notes, workload)
 
     def _read(self, text: str) -> Trip:
         data = text.encode()
@@ -104,16 +119,17 @@ class LogFollower:
             raise InputError(f"{self._path}: it holds several vehicles, and only one can be followed.")
         return trips[0]
 
-    def _shifted(self, tail: Trip) -> Trip:
-        """With the times and the origin of the whole trip."""
+    def _shifted(self, tail: Trip, zero_s: int = 0) -> Trip:
+        """With the origin of the whole trip, and its times counted from `zero_s`."""
         if not self._shift_s:
             return tail
+        shift_s = self._shift_s - zero_s
         shifts = dict(zip((Role.X, Role.Y), self._shift_m, strict=True))
         channels = {
-            role: Channel((own.time_s + self._shift_s).round(6), own.values + shifts.get(role, 0), own.source)
+            role: Channel((own.time_s + shift_s).round(6), own.values + shifts.get(role, 0), own.source)
             for role, own in tail.channels.items()
         }
-        return replace(tail, channels=channels, duration_s=round(tail.duration_s + self._shift_s, 6))
+        return replace(tail, channels=channels, duration_s=round(tail.duration_s + shift_s, 6))
 
     def _joined_windows(self, new: Windows) -> Windows:
         old = self._windows
@@ -131,6 +147,12 @@ class LogFollower:
             self._signals = np.pad(self._signals[:, :start], ((0, 0), (0, 2 * self._count - start)))
         self._signals[:, start : self._count] = [getattr(new, name)[added] for name in _SIGNALS]
         return replace(new, **dict(zip(_SIGNALS, self._signals[:, : self._count], strict=True)))
+
+    def _joined_workload(self, tail: Trip) -> WorkloadTrace | None:
+        if self._workload is None:
+            return None
+        start_s = int(self._shift_s)
+        return self._workload.extend(self._shifted(tail, start_s), start_s, int(self._settled_s))
 
     def _cut_back(self, trip: Trip, distance_m: float) -> None:
         """The shorter tail ends on the same row, which ties its clock and its origin to the trip's."""

@@ -105,8 +105,7 @@ class Opener:
 
     def ask_live_log(self) -> None:
         if path := dialogs.ask_file(self._window, "Follow a log that is being written"):
-            self._window.show_page("trip")
-            self._window.workspace.follow_requested.emit(path)
+            self._window.workspace.follow(path)
 
     def _show(self, study: Study, others: Sequence[Path]) -> None:
         if self._window.switch_to(study, _first_page(study)):

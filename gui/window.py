@@ -64,7 +64,8 @@ class MainWindow(QMainWindow):
     def set_theme(self, theme: str) -> None:
         preferences.put("theme", theme)
         apply_theme(cast(QApplication, QApplication.instance()), theme)
-        self._recolour_pages()
+        # In a turn of its own: together, the two steps would stall the window.
+        QTimer.singleShot(1, self, self._recolour_pages)
 
     def show_storage(self) -> None:
         """Says where the study is, or that it is not being saved."""
@@ -96,8 +97,12 @@ class MainWindow(QMainWindow):
         """Building the pages anew cancels their jobs, so it waits for those that the user can see."""
         if any(job.title for job in self.workspace.jobs.running.values()) or self.workspace.in_rating_mode:
             QTimer.singleShot(200, self, self._recolour_pages)
-        else:
-            self._replace_pages(self.workspace.study, self.view.current_key, self.workspace.current_trip_id)
+            return
+        page, followed_path = self.view.current_key, self.workspace.followed_path
+        self._replace_pages(self.workspace.study, page, self.workspace.current_trip_id)
+        if followed_path:
+            self.workspace.follow(followed_path)
+            self.show_page(page)
 
     def _replace_pages(self, study: Study, page: str, trip_id: int | None = None) -> None:
         self.workspace.jobs.cancel_all()

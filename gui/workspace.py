@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
@@ -44,6 +45,7 @@ class Workspace(QObject):
         self.importer = Importer(self)
         self.jury = Jury(study.profile, self.panel.rule_base(), study.speed_limit_kmh)
         self.current_trip_id: int | None = None
+        self.followed_path: Path | None = None
         self.in_rating_mode = False
         self.panel_changed.connect(self._take_rules)
 
@@ -59,6 +61,10 @@ class Workspace(QObject):
         self.current_trip_id = trip_id
         self.current_trip_changed.emit()
         self.go_to("trip")
+
+    def follow(self, path: Path) -> None:
+        self.go_to("trip")
+        self.follow_requested.emit(path)
 
     def set_profile(self, profile: Profile, *, store: bool = True) -> None:
         """`store=False` previews it, as during a drag."""

@@ -24,6 +24,7 @@ def main(folder: Path, theme: str) -> None:
     create_app()
     window = MainWindow()
     window.set_theme(theme)
+    wait_until_idle(window)
     window.statusBar().setMaximumHeight(0)  # It names a temporary folder.
     window.statusBar().setMinimumHeight(0)
     window.resize(1366, 700)

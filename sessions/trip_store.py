@@ -90,6 +90,11 @@ class TripStore:
         rows = self._study.query("SELECT * FROM trip WHERE id = ?", (trip_id,))
         return TripRecord(*rows[0]) if rows else None
 
+    def record_of(self, file: Path) -> TripRecord | None:
+        """The first trip from that file."""
+        rows = self._study.query("SELECT * FROM trip WHERE path = ? ORDER BY id", (str(file.absolute()),))
+        return TripRecord(*rows[0]) if rows else None
+
     def measured(self, record: TripRecord) -> Measured:
         """From the study alone, so it is quick and needs no file."""
         rows = self._study.query("SELECT windows FROM trip_windows WHERE trip_id = ?", (record.id,))

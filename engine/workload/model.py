@@ -1,5 +1,6 @@
 """A trained workload model, with the evidence for it, and what it makes of a trip. Needs NumPy alone."""
 
+from copy import deepcopy
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -85,14 +86,20 @@ def predict(predictor: Predictor, samples: Floats, history: Floats) -> Floats:
 class Estimator:
     """Follows one drive from its start, a second at a time or many at once, with the same result."""
 
-    def __init__(self, predictor: Predictor) -> None:
+    def __init__(self, predictor: Predictor, history: History | None = None) -> None:
         self._predictor = predictor
-        self._history = History()
+        self._history = history or History()
 
     def advance(self, samples: Floats) -> Floats:
         """The next seconds' samples, shape (n, 8, 4), give their estimates. NaN where there is no data."""
+        if not len(samples):
+            return np.empty(0)
         estimate = predict(self._predictor, samples, self._history.advance(samples))
         return np.where(has_data(samples), estimate, np.nan)
+
+    def preview(self, samples: Floats) -> Floats:
+        """What `advance` would give, without advancing."""
+        return Estimator(self._predictor, deepcopy(self._history)).advance(samples)
 
 
 @dataclass(frozen=True, eq=False)

@@ -99,7 +99,7 @@ class TripPage(Page):
         ]
         rules = [(f"Rules: {name}", name) for name in self._rule_bases]
         self.beside.set_options([("Compare with…", None), *rules, *others], self.beside.value)
-        if not self.source.followed_path:
+        if not self.workspace.followed_path:
             self.source.open(workspace.current_trip_id)
         self._compare()
 
@@ -135,12 +135,12 @@ class TripPage(Page):
         trip, jury = self.source.trip, self.workspace.jury
         other_rules = self._rule_bases.get(self.beside.value)
         other = trip if other_rules else self._other_source.trip
-        drawn, self._drawn = self._drawn, (trip, jury, other, other_rules, self.source.followed_path)
+        drawn, self._drawn = self._drawn, (trip, jury, other, other_rules, self.workspace.followed_path)
         if drawn and all(map(is_, drawn, self._drawn)):
             return
-        self.player.follow.setChecked(bool(self.source.followed_path))
+        self.player.follow.setChecked(bool(self.workspace.followed_path))
         self._choices.setEnabled(trip is not None)
-        self.trip_choice.setVisible(not self.source.followed_path)
+        self.trip_choice.setVisible(not self.workspace.followed_path)
         if trip is None:
             self._show_nothing()
             return
@@ -166,7 +166,7 @@ class TripPage(Page):
             self.verdict_notice.say(
                 text, "warning", ("Use the published rules", partial(self.workspace.use_rule_base, PUBLISHED))
             )
-        elif np.isnan(verdicts.score).all() and not self.source.followed_path:
+        elif np.isnan(verdicts.score).all() and not self.workspace.followed_path:
             self.verdict_notice.say(verdict_notes(verdicts)[0], "warning")
         else:
             self.verdict_notice.clear()
@@ -180,7 +180,7 @@ class TripPage(Page):
     def _show_nothing(self) -> None:
         self.title.setText("Trip")
         self.subtitle.setText("")
-        if self.source.followed_path:
+        if self.workspace.followed_path:
             self.show_empty(
                 "Waiting for data",
                 "The trip appears once the log holds a few seconds of driving.",
@@ -237,8 +237,8 @@ class TripPage(Page):
         """Stopping puts the log, as it now stands, into the study."""
         if on and (record := self.workspace.trips.record(self.workspace.current_trip_id)):
             self.player.pause()
-            self.source.follow(record.file, record.read_options)
-        elif path := self.source.followed_path:
+            self.source.follow(record.file)
+        elif path := self.workspace.followed_path:
             self.source.stop_following()
             self.workspace.importer.add([path])
 

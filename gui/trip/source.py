@@ -36,7 +36,6 @@ class TripSource(QObject):
         self._record: TripRecord | None = None
         self._model_key: str | None = None
         self._follower: LogFollower | None = None
-        self.followed_path: Path | None = None
         self._timer = QTimer(self, interval=_POLL_MS)
         self._timer.timeout.connect(self._poll)
         self.trip: ShownTrip | None = None
@@ -70,26 +69,32 @@ class TripSource(QObject):
             self.opened.emit()
         workspace.jobs.run(self._job, "Reading the trip's signals", work, self._show, self._refuse)
 
-    def follow(self, path: Path, options: ReadOptions | None = None) -> None:
-        settings = self._workspace.study.measure_settings
+    def follow(self, path: Path) -> None:
+        """A log that is in the study keeps the columns and the driver that it has there."""
+        study, known = self._workspace.study, self._workspace.trips.record_of(path)
+        settings, models = study.measure_settings, WorkloadStore(study)
 
         def work(_: Progress) -> "LogFollower":
             from engine.live import LogFollower
 
-            return LogFollower(path, options or recall(path) or ReadOptions(), settings)
+            if known:
+                return LogFollower(
+                    path, known.read_options, settings, lambda _: models.model_for(known.driver)
+                )
+            return LogFollower(path, recall(path) or ReadOptions(), settings, models.model_for)
 
         def begin(follower: "LogFollower") -> None:
             self._follower = follower
             self._timer.start()
 
         self.stop_following()
-        self.followed_path, self._record = path, None
+        self._workspace.followed_path, self._record = path, None
         self._show(None)
         self._workspace.jobs.run(self._job, "", work, begin, self._refuse)
 
     def stop_following(self) -> None:
-        if self.followed_path:
-            self.followed_path = self._follower = None
+        if self._workspace.followed_path:
+            self._workspace.followed_path = self._follower = None
             self._timer.stop()
             self._workspace.jobs.cancel(self._job)
 
@@ -98,7 +103,7 @@ class TripSource(QObject):
             self._workspace.jobs.run(self._job, "", lambda _: follower.poll(), self._grow)
 
     def _grow(self, update: "Update | None") -> None:
-        path, follower = self.followed_path, self._follower
+        path, follower = self._workspace.followed_path, self._follower
         assert path and follower
         self.problem_changed.emit(follower.problem)
         if update:
@@ -106,7 +111,7 @@ class TripSource(QObject):
             measured = Measured(
                 path.stem, path, path.stem, update.duration_s, distance_km, update.notes, update.windows
             )
-            self._show(ShownTrip(measured, update.motion, provisional=update.provisional))
+            self._show(ShownTrip(measured, update.motion, update.workload, update.provisional))
             self.grew.emit()
 
     def _show(self, trip: ShownTrip | None) -> None:

@@ -9,6 +9,11 @@ from engine.live import LogFollower
 from engine.simulate.drives import simulate_drive
 from engine.trips.loading import load_trips
 from engine.trips.trip import ReadOptions, Role
+from engine.workload import growing
+from engine.workload.fragments import fragments_of
+from engine.workload.model import workload_trace
+from engine.workload.training import train
+from tests.workload_samples import QUICK, rated_fragments
 
 SETTINGS = MeasureSettings()
 
@@ -26,8 +31,8 @@ def log():
     return "".join(["Fahrt nach Köln\r\n", "time,lat,lon,speed\r\n", *lines]).encode()
 
 
-def follow(path, data, piece):
-    follower, updates = LogFollower(path, ReadOptions(), SETTINGS), []
+def follow(path, data, piece, model=None):
+    follower, updates = LogFollower(path, ReadOptions(), SETTINGS, lambda driver: model), []
     with path.open("wb", buffering=0) as file:
         for start in range(0, len(data), piece):
             file.write(data[start : start + piece])
@@ -98,6 +103,23 @@ def test_the_work_for_an_update_does_not_grow(log, tmp_path, monkeypatch):
     monkeypatch.setattr(live, "measure", counting)
     follow(tmp_path / "log.csv", log, 20_000)
     assert max(sizes) < 5 * 3 * live.HORIZON_S
+
+
+def test_workload_follows_the_log_without_growing_work_and_ends_like_the_finished_file(
+    log, tmp_path, clock, monkeypatch
+):
+    model, spans_s = train("", [rated_fragments()], QUICK), []
+    monkeypatch.setattr(growing, "fragments_of", lambda t: spans_s.append(t.duration_s) or fragments_of(t))
+    follower, updates = follow(tmp_path / "log.csv", log, 17_003, model)
+    finished = workload_trace(model, load_trips(tmp_path / "log.csv")[0]).estimate
+    assert np.nanstd(finished) > 20 and np.isnan(finished).any()
+    assert max(spans_s) < 3 * live.HORIZON_S
+    for update in updates:
+        assert len(update.workload.estimate) == int(update.duration_s) + 1
+        complete = update.workload.estimate[:-5]
+        assert complete == pytest.approx(finished[: len(complete)], abs=0.01, nan_ok=True)
+    clock.now_s += 3
+    assert follower.poll().workload.estimate == pytest.approx(finished, abs=1e-6, nan_ok=True)
 
 
 def test_a_young_log_waits_and_a_half_written_row_is_not_read(tmp_path):

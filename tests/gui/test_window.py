@@ -93,6 +93,7 @@ def test_an_empty_page_offers_something_to_do(window, settle, key):
 @pytest.mark.parametrize("theme", ["dark", "light"])
 def test_every_page_of_the_demo_fits_a_small_screen_and_names_its_controls(window, demo, settle, theme):
     window.commands[f"theme_{theme}"].trigger()
+    settle()
     controls = (QAbstractItemView, QAbstractSlider, QAbstractSpinBox, QComboBox, QLineEdit, QPlainTextEdit)
     for key in PAGES:
         window.show_page(key)

@@ -140,6 +140,24 @@ def test_a_growing_log_is_followed_and_ends_like_the_finished_file(
     np.testing.assert_allclose(page.pane.verdicts.score, followed)
 
 
+def test_a_followed_trip_shows_its_drivers_workload_and_outlasts_a_change_of_theme(
+    window, demo, qtbot, settle
+):
+    window.workspace.show_trip(1)
+    settle()
+    page = window.view.current
+    opened = page.source.trip.workload.estimate
+    qtbot.mouseClick(page.player.follow, LEFT)
+    window.commands["theme_dark"].trigger()
+    qtbot.waitUntil(lambda: window.view.current is not page)
+    page = window.view.current
+    qtbot.waitUntil(lambda: page.source.trip is not None and page.isVisible(), timeout=20_000)
+    assert page.player.follow.isChecked() and page.source.trip.provisional
+    np.testing.assert_allclose(page.source.trip.workload.estimate, opened)
+    assert page.player.workload_badge.isVisible() and "unknown" not in page.player.workload_badge.text()
+    window.commands["theme_light"].trigger()
+
+
 def test_a_trip_whose_file_is_gone_keeps_its_verdicts(window, drop, logs, settle):
     drop(logs)
     (logs / "b.csv").unlink()
