@@ -29,7 +29,7 @@ class Opener:
         """A study opens first, and the other files then go into it."""
         study = next((path for path in paths if path.suffix.lower() == STUDY_SUFFIX), None)
         others = [path for path in paths if path.suffix.lower() != STUDY_SUFFIX]
-        if study and study.absolute() != self._window.workspace.study.path:
+        if study and not self._window.workspace.study.holds(study):
             self._window.workspace.jobs.run(
                 _JOB,
                 "Opening the study",
@@ -73,7 +73,7 @@ class Opener:
         """The demo as it stands is kept under another name, since it may hold the user's own work."""
         path, window = _demo_path(), self._window
         blank = path.with_stem("Untitled")
-        if path == window.workspace.study.path and not window.switch_to(Study(blank), "start"):
+        if window.workspace.study.holds(path) and not window.switch_to(Study(blank), "start"):
             return
         if path.exists():
             kept = unused_path(path.with_stem("Earlier demo (simulated)"))

@@ -89,6 +89,10 @@ class Database:
     def is_on_disk(self) -> bool:
         return self._file is not None
 
+    def holds(self, path: Path) -> bool:
+        """Whether that file is the one at work here. An empty database only has a name in mind."""
+        return path.absolute() == self.path and (self.is_on_disk or bool(self.problem))
+
     def query(self, sql: str, parameters: Sequence[Any] | Mapping[str, Any] = ()) -> list[sqlite3.Row]:
         with self._lock:
             return self._memory.execute(sql, parameters).fetchall()

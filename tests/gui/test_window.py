@@ -32,6 +32,15 @@ def test_the_window_opens_before_the_heavy_libraries_are_imported():
     assert "PySide6" in imported and not imported & {"pandas", "scipy", "sklearn", "pyarrow", "pyqtgraph"}
 
 
+def test_the_untitled_study_opens_again_after_a_restart(window, drop, logs, tmp_path):
+    untitled = tmp_path / "Untitled.roadjury"
+    window.switch_to(Study(untitled), "start")
+    drop(logs)
+    window.switch_to(Study(untitled), "start")
+    drop(untitled)
+    assert (len(window.workspace.trips), window.view.current_key) == (3, "fleet")
+
+
 def test_a_foreign_file_is_refused_on_the_page_and_the_study_stays_open(window, drop, tmp_path):
     study = window.workspace.study
     (tmp_path / "notes.roadjury").write_text("Dear diary")
