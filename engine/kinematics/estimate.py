@@ -35,7 +35,7 @@ def estimate_motion(trip: Trip, filter: Filter = Filter.SMOOTHER) -> Motion:
         sources.lateral.update(leg_sources.lateral)
     time_s, speed_ms, accel_long, accel_lat, jerk_lat, x_m, y_m = _spanning(trip, blocks)
     step_s = usual_step_s(trip)
-    gaps_s = _gaps(time_s, speed_ms)
+    bridged_m = _bridged(trip, time_s, speed_ms)
     return Motion(
         time_s=time_s,
         speed_ms=speed_ms,
@@ -45,8 +45,9 @@ def estimate_motion(trip: Trip, filter: Filter = Filter.SMOOTHER) -> Motion:
         x_m=x_m,
         y_m=y_m,
         speed_limit_ms=_speed_limits(trip, time_s),
-        distance_m=distance_m + _distance_across(trip, gaps_s),
-        notes=describe(step_s, gaps_s, sources),
+        bridged_m=bridged_m,
+        distance_m=distance_m + float(bridged_m.sum()),
+        notes=describe(step_s, _gaps(time_s, speed_ms), sources),
         too_sparse=step_s > MAX_STEP_S,
     )
 
@@ -124,10 +125,11 @@ def _gaps(time_s: Floats, speed_ms: Floats) -> Floats:
     return time_s[np.array([np.maximum(starts - 1, 0), np.minimum(stops, len(time_s) - 1)])]
 
 
-def _distance_across(trip: Trip, gaps_s: Floats) -> float:
+def _bridged(trip: Trip, ticks_s: Floats, ticks_ms: Floats) -> Floats:
     """Nothing is scored in a gap, but the vehicle did cover it: along what few fixes or speeds there are."""
-    if not gaps_s.size:
-        return 0.0
+    bridged_m, unseen = np.zeros(len(ticks_s)), np.flatnonzero(np.isnan(ticks_ms[1:] + ticks_ms[:-1]))
+    if not len(unseen):
+        return bridged_m
     if Role.X in trip.channels:
         time_s = trip.channels[Role.X].time_s
         steps_m = np.hypot(np.diff(trip.channels[Role.X].values), np.diff(trip.channels[Role.Y].values))
@@ -135,10 +137,11 @@ def _distance_across(trip: Trip, gaps_s: Floats) -> float:
         time_s, speed_ms = trip.channels[Role.SPEED].time_s, trip.channels[Role.SPEED].values
         steps_s = np.diff(time_s)
         steps_m = (speed_ms[1:] + speed_ms[:-1]) / 2 * steps_s * (steps_s <= _LONGEST_BRIDGE_S)
-    if not len(steps_m):
-        return 0.0
-    before_m, after_m = np.interp(gaps_s, time_s, np.append(0.0, np.cumsum(steps_m)))
-    return float((after_m - before_m).sum())
+    if len(steps_m):
+        ends_s = ticks_s[np.array([unseen, unseen + 1])]
+        before_m, after_m = np.interp(ends_s, time_s, np.append(0.0, np.cumsum(steps_m)))
+        bridged_m[unseen + 1] = after_m - before_m
+    return bridged_m
 
 
 def _speed_limits(trip: Trip, time_s: Floats) -> Floats:

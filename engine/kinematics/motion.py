@@ -38,6 +38,8 @@ class Motion:
     x_m: Floats
     y_m: Floats
     speed_limit_ms: Floats
+    bridged_m: Floats
+    """Covered since the sample before, where the speed is unknown; otherwise zero."""
     distance_m: float
     notes: tuple[str, ...] = ()
     """Rate, gaps and which sensors fed which feature, in plain sentences."""

@@ -115,7 +115,7 @@ def record(
     }
     signals = (plan_s, speed_ms, accel, lateral, jerk, x_m, y_m, limit)
     t, v, along, across, jerk, x, y, limits = (signal[:: PLAN_HZ // RATE_HZ].copy() for signal in signals)
-    truth = Motion(t, v, along, across, jerk, x, y, limits, float(_integral(speed_ms)[-1]))
+    truth = Motion(t, v, along, across, jerk, x, y, limits, np.zeros(len(t)), float(_integral(speed_ms)[-1]))
     return Drive(time_s, logged, truth, events)
 
 

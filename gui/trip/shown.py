@@ -56,11 +56,13 @@ class ShownTrip:
         touched = (self.cells_s[1] > start_s) & (self.cells_s[0] < end_s)
         share = 1.0 if start_s <= 0 and end_s >= self.measured.duration_s else np.nan
         if self.motion and np.isnan(share) and self._driven_m[-1] > 0:
-            first, last = self._driven_m[np.searchsorted(self.motion.time_s, (start_s, end_s))]
+            first, last = np.interp((start_s, end_s), self.motion.time_s, self._driven_m)
             share = (last - first) / self._driven_m[-1]
         return summarise(verdicts, touched), share * self.measured.distance_km
 
     @cached_property
     def _driven_m(self) -> Floats:
         assert self.motion
-        return np.append(0.0, np.nancumsum(self.motion.speed_ms) / RATE_HZ)
+        speed_ms = self.motion.speed_ms
+        seen_m = np.append(0.0, np.nancumsum(speed_ms[1:] + speed_ms[:-1]) / 2 / RATE_HZ)
+        return seen_m + np.cumsum(self.motion.bridged_m)
