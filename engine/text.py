@@ -1,6 +1,9 @@
 """Quantities as people read them."""
 
 import re
+from math import ceil, floor
+
+_TICK_STEPS_S = (1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 21600, 86400)
 
 
 def clock(seconds: float) -> str:
@@ -8,6 +11,13 @@ def clock(seconds: float) -> str:
     minutes, second = divmod(round(max(seconds, 0)), 60)
     hour, minute = divmod(minutes, 60)
     return f"{hour}:{minute:02}:{second:02}" if hour else f"{minute}:{second:02}"
+
+
+def clock_ticks(start_s: float, end_s: float, most_steps: float) -> list[float]:
+    """Round times for an axis."""
+    least_s = (end_s - start_s) / most_steps
+    step_s = next((step for step in _TICK_STEPS_S if step >= least_s), least_s)
+    return [number * step_s for number in range(ceil(start_s / step_s), floor(end_s / step_s) + 1)]
 
 
 def counted(count: int, noun: str) -> str:

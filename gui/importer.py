@@ -47,6 +47,11 @@ class Importer(QObject):
         self._workspace.go_to("fleet")
         self._read(requests, open_single=True)
 
+    def add_quietly(self, path: Path) -> None:
+        """The user stays where they are."""
+        request = ImportRequest(path, self._workspace.study.measure_settings)
+        self._read(lambda: [request])
+
     def reread(self, paths: Sequence[Path] | None = None) -> None:
         """The study's trips, or those of `paths`, with their own mappings and the present settings."""
         settings = self._workspace.study.measure_settings

@@ -55,7 +55,7 @@ def build_menus(window: "MainWindow") -> dict[str, QAction]:
     add(file, "follow", "Follow a &live log…", opener.ask_live_log, "Ctrl+L")
     add(file, "reread", "Read all trips a&gain", lambda: window.workspace.importer.reread())
     file.addSeparator()
-    add(file, "export_tables", "&Export tables…", partial(export, "tables"), "Ctrl+E")
+    add(file, "export_tables", "&Export tables…", partial(export, "tables"), "Ctrl+Shift+E")
     add(file, "export_report", "&Write a report…", partial(export, "report"), "Ctrl+R")
     add(file, "save_picture", "Save &plot…", on_page("save_picture"))
     file.addSeparator()

@@ -1,7 +1,7 @@
 """The lanes of a timeline: curves, a score with its band, and ribbons. They paint in pixels."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pyqtgraph as pg
@@ -33,6 +33,10 @@ class Lane:
         """Texts, with their colours, for the moment under the cursor."""
         raise NotImplementedError
 
+    def scaled_like(self, other: "Lane") -> "Lane":
+        """With a scale that has room for `other` too."""
+        return self
+
     def y_of(self, values: Floats, box: QRectF) -> Floats:
         low, high = self.limits
         return box.bottom() - (values - low) * (box.height() / (high - low))
@@ -57,8 +61,12 @@ class CurveLane(Lane):
         peak = max(np.fmax.reduce(np.abs(curve.values), initial=self.least_top) for curve in self.curves)
         decade = 10 ** np.floor(np.log10(peak))
         tick = max(step * decade for step in (1, 1.5, 2, 3, 4, 5, 6, 8) if step * decade <= peak * 1.001)
+        self._peak = peak
         self.limits = (-1.04 * peak if self.signed else 0.0, 1.04 * peak)
         self.ticks = (-tick, 0, tick) if self.signed else (0, tick / 2, tick)
+
+    def scaled_like(self, other: Lane) -> Lane:
+        return replace(self, least_top=max(self._peak, other._peak)) if isinstance(other, CurveLane) else self
 
     def paint(self, painter: QPainter, box: QRectF, span_s: Span) -> None:
         for curve in reversed(self.curves):

@@ -23,6 +23,7 @@ class RouteView(QWidget):
     def __init__(self) -> None:
         super().__init__(accessibleName="Route")
         self.setMinimumSize(160, 120)
+        self.empty_text = "This log has no positions."
         self._cursor_s: float | None = None
         self._picture: QPixmap | None = None
         self._span_s: tuple[float, float] | None = None
@@ -61,7 +62,7 @@ class RouteView(QWidget):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(colours().muted)
             if self._bounds is None:
-                painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, "This log has no positions.")
+                painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, self.empty_text)
                 return
             if self._span_s:
                 self._paint_span(painter, *np.searchsorted(self._time_s, self._span_s))

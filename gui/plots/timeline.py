@@ -4,7 +4,6 @@ All lanes share one pyqtgraph view, which costs a fraction of one linked plot fo
 """
 
 from collections.abc import Sequence
-from math import ceil, floor
 from typing import Any
 
 import numpy as np
@@ -12,13 +11,12 @@ import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter
 
-from engine.text import clock
+from engine.text import clock, clock_ticks
 from gui.plots.base import small_font
 from gui.plots.lanes import Lane, Span
 from gui.theme import colours
 
 _GUTTER_PX, _TITLE_PX, _STRIP_PX, _AXIS_PX = 30, 19, 16, 18
-_TICK_STEPS_S = (1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 21600, 86400)
 
 
 class _TimeView(pg.ViewBox):
@@ -38,6 +36,8 @@ class Timeline(pg.GraphicsView):
     """The wheel zooms, a click or the arrow keys move the cursor, and a double click or Home shows all."""
 
     time_picked = Signal(float)
+    hovered = Signal(object)
+    """With the time under the mouse, or None when it leaves."""
     span_changed = Signal(float, float)
 
     def __init__(self, name: str, *, compact: bool = False) -> None:
@@ -61,6 +61,7 @@ class Timeline(pg.GraphicsView):
         self.view.disableAutoRange()
         self.view.setRange(xRange=(0, 1), yRange=(0, 1), padding=0)
         self.view.sigXRangeChanged.connect(self._on_range)
+        self.hovered.connect(self.set_hover)
         self.scene().sigMouseClicked.connect(self._on_click)
 
     @property
@@ -91,6 +92,11 @@ class Timeline(pg.GraphicsView):
         self.cursor_s = time_s
         self._redraw()
 
+    def set_hover(self, time_s: float | None) -> None:
+        """The read-outs follow it, and return to the cursor on None."""
+        self._hover_s = time_s
+        self._redraw()
+
     def drawBackground(self, painter: QPainter, rect: QRectF) -> None:
         super().drawBackground(painter, rect)
         area = QRectF(self.view.sceneBoundingRect().toRect())
@@ -118,13 +124,11 @@ class Timeline(pg.GraphicsView):
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         super().mouseMoveEvent(event)
         if not self._compact:
-            self._hover_s = self.view.mapSceneToView(event.position()).x()
-            self._redraw()
+            self.hovered.emit(self.view.mapSceneToView(event.position()).x())
 
     def leaveEvent(self, event: Any) -> None:
         super().leaveEvent(event)
-        self._hover_s = None
-        self._redraw()
+        self.hovered.emit(None)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key = Qt.Key(event.key())
@@ -182,12 +186,9 @@ class Timeline(pg.GraphicsView):
             x += metrics.horizontalAdvance(text) + 12
 
     def _paint_clock(self, painter: QPainter, area: QRectF) -> None:
-        start_s, end_s = self.span_s
-        least_s = (end_s - start_s) * 80 / area.width()
-        step_s = next((step for step in _TICK_STEPS_S if step >= least_s), least_s)
         painter.setPen(QColor(colours().muted))
-        for number in range(ceil(start_s / step_s), floor(end_s / step_s) + 1):
-            x, text = round(self._x_of(number * step_s, area)), clock(number * step_s)
+        for time_s in clock_ticks(*self.span_s, most_steps=area.width() / 80):
+            x, text = round(self._x_of(time_s, area)), clock(time_s)
             width = painter.fontMetrics().horizontalAdvance(text)
             painter.drawLine(QLineF(x, area.bottom(), x, area.bottom() + 3))
             painter.drawText(QPointF(min(x - width / 2, self.width() - width), area.bottom() + 15), text)

@@ -34,6 +34,7 @@ class TripDetails(QWidget):
         self._shown: tuple[ShownTrip, Verdicts] | None = None
         self._window = -1
         self.route = RouteView()
+        self.route.empty_text = "The route appears once the log is read."
         self.colour_by = Choice("Colour the route by", on_choose=lambda _: self._colour_route())
         self.why = WhyView()
         self.episodes = RecordTable(

@@ -70,7 +70,7 @@ class TripPage(Page):
         shortcut = QShortcut(Qt.Key.Key_Space, self.pane.timeline, self.player.toggle)
         shortcut.setContext(Qt.ShortcutContext.WidgetShortcut)
         workspace.follow_requested.connect(self.source.follow)
-        workspace.current_trip_changed.connect(self.source.stop_following)
+        workspace.current_trip_changed.connect(self._leave_followed_log)
         self.watch(
             workspace.current_trip_changed,
             workspace.trips_changed,
@@ -123,6 +123,7 @@ class TripPage(Page):
         other_pane.set_narrow(True)
         other_pane.timeline.time_picked.connect(self.move_cursor)
         for pane, other in ((self.pane, other_pane), (other_pane, self.pane)):
+            pane.timeline.hovered.connect(other.timeline.set_hover)
             pane.timeline.span_changed.connect(partial(self._share_span, pane, other))
         return other_pane
 
@@ -138,7 +139,7 @@ class TripPage(Page):
         drawn, self._drawn = self._drawn, (trip, jury, other, other_rules, self.workspace.followed_path)
         if drawn and all(map(is_, drawn, self._drawn)):
             return
-        self.player.follow.setChecked(bool(self.workspace.followed_path))
+        self.player.show_following(bool(self.workspace.followed_path))
         self._choices.setEnabled(trip is not None)
         self.trip_choice.setVisible(not self.workspace.followed_path)
         if trip is None:
@@ -146,7 +147,10 @@ class TripPage(Page):
             return
         self.show_content()
         self.title.setText(trip.measured.name)
-        self.subtitle.setText(f"Judged by {jury.rule_base.label}, with the {jury.profile.name} profile.")
+        live = "Live: the newest verdicts are provisional. " * bool(self.workspace.followed_path)
+        self.subtitle.setText(
+            f"{live}Judged by {jury.rule_base.label}, with the {jury.profile.name} profile."
+        )
         verdicts = judge(trip.measured.windows, jury)
         self.pane.show_trip(trip, verdicts)
         self._explain_missing_verdicts(verdicts)
@@ -156,6 +160,8 @@ class TripPage(Page):
             # Fitting its plots to another trip must not move those that the user has set.
             with QSignalBlocker(self.other_pane.content.timeline):
                 self.other_pane.content.show_trip(other, judge(other.measured.windows, other_jury))
+            self.pane.match_scales(self.other_pane.content)
+            self.other_pane.content.match_scales(self.pane)
             self._share_span(self.pane, self.other_pane.content)
         self.details.show_trip(trip, verdicts, self.cursor_s)
         self.player.show_moment(self.pane.trip, self.pane.verdicts, self.cursor_s)
@@ -241,6 +247,11 @@ class TripPage(Page):
         elif path := self.workspace.followed_path:
             self.source.stop_following()
             self.workspace.importer.add([path])
+
+    def _leave_followed_log(self) -> None:
+        if (path := self.workspace.followed_path) and self.source.trip:
+            self.workspace.importer.add_quietly(path)
+        self.source.stop_following()
 
     def _show_problem(self, problem: str) -> None:
         if not problem:

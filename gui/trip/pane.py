@@ -16,7 +16,7 @@ from gui.plots.lanes import Curve, CurveLane, Lane, RibbonLane, ScoreLane
 from gui.plots.timeline import Timeline
 from gui.theme import colours, style_palette, workload_palette
 from gui.trip.shown import ShownTrip
-from gui.widgets.basics import STRETCH, Figure, column, label, row
+from gui.widgets.basics import STRETCH, Figure, boxed, column, label, row
 from gui.widgets.share_bar import ShareBar
 
 
@@ -32,6 +32,8 @@ class TripPane(QFrame):
         self._signals: tuple[object, list[Lane]] = (None, [])
         self.caption = label(role="heading")
         self.caption.setMinimumWidth(1)
+        self.span_caption = label(role="muted")
+        self._heading = boxed(row((self.caption, 1), self.span_caption))
         self._caveat = label(role="caption", wrap=True)
         self.span, self.distance, self.score = Figure(""), Figure("driven"), Figure("")
         self.episodes, self.shares = Figure("episodes"), ShareBar()
@@ -53,11 +55,11 @@ class TripPane(QFrame):
         )
         self.setLayout(
             layout := column(
-                self.caption, figures, (self.timeline, 1), self.overview, self._caveat, spacing=4
+                self._heading, figures, (self.timeline, 1), self.overview, self._caveat, spacing=4
             )
         )
         layout.setContentsMargins(8, 8, 8, 8)
-        self.caption.hide()
+        self._heading.hide()
 
         self._summary_timer.timeout.connect(self._summarise)
         self.timeline.span_changed.connect(self._follow_span)
@@ -66,7 +68,7 @@ class TripPane(QFrame):
 
     def set_narrow(self, narrow: bool) -> None:
         """For two panes side by side."""
-        self.caption.setVisible(narrow)
+        self._heading.setVisible(narrow)
         for figure in (self.span, self.distance):
             figure.setVisible(not narrow)
 
@@ -97,6 +99,12 @@ class TripPane(QFrame):
             self._region.setBounds((0, self.timeline.duration_s))
         self._summarise()
 
+    def match_scales(self, other: "TripPane") -> None:
+        lanes = list(self.timeline.lanes)
+        for index, theirs in enumerate(other.timeline.lanes[: len(lanes)]):
+            lanes[index] = lanes[index].scaled_like(theirs)
+        self.timeline.set_lanes(lanes, self.timeline.duration_s)
+
     def set_cursor(self, time_s: float) -> None:
         self.timeline.set_cursor(time_s)
         self.overview.set_cursor(time_s)
@@ -114,6 +122,7 @@ class TripPane(QFrame):
         summary, distance_km = self.trip.range_summary(self.verdicts, start_s, end_s)
         self.span.value.setText(clock(end_s - start_s))
         self.span.caption.setText("whole trip" if whole else f"from {clock(start_s)}")
+        self.span_caption.setText("whole trip" if whole else f"{clock(start_s)} to {clock(end_s)}")
         self.distance.value.setText(f"{distance_km:,.2f} km" if np.isfinite(distance_km) else "–")
         self.score.value.setText(f"{summary.score:.2f}" if summary.scored else "–")
         self.score.caption.setText(

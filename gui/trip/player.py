@@ -81,6 +81,10 @@ class Player(QWidget):
         self._timer.stop()
         self.play.setText("Replay")
 
+    def show_following(self, on: bool) -> None:
+        self.follow.setChecked(on)
+        self.follow.setText("Stop following" if on else "Follow file")
+
     def show_moment(self, trip: ShownTrip, verdicts: Verdicts, time_s: float) -> None:
         self._clock.setText(clock(time_s))
         window = trip.window_at(time_s)

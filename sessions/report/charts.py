@@ -9,7 +9,7 @@ from engine.arrays import Bools, Floats, runs
 from engine.fuzzy.rules import GRID_SHAPE, INPUT_LABELS, TERM_LABELS, RuleBase
 from engine.fuzzy.styles import MODERATE, NO_STYLE, STYLE_NAMES
 from engine.style.verdicts import Verdicts
-from engine.text import clock
+from engine.text import clock, clock_ticks
 from resources.colours import STYLE_COLOURS
 from sessions.report.blocks import (
     ACCENT,
@@ -97,9 +97,11 @@ def trip_chart(title: str, verdicts: Verdicts) -> Chart:
             marks.append(
                 Box(_AXIS_PT + start, ribbon_bottom - tall, stop - start, tall, STYLE_COLOURS[style])
             )
-    for share in np.linspace(0, 1, 5):
-        x, text = _AXIS_PT + share * _PLOT_PT, clock(share * duration_s)
-        marks.append(Label(x, ribbon_bottom + 10, text, "end" if share == 1 else "middle", size=7))
+    for time_s in clock_ticks(0, duration_s, most_steps=9):
+        x = _AXIS_PT + time_s / duration_s * _PLOT_PT
+        marks.append(
+            Label(x, ribbon_bottom + 10, clock(time_s), "end" if x > WIDTH_PT - 14 else "middle", size=7)
+        )
     return Chart(f"Speed and style over time. {title}", ribbon_bottom + 16, marks)
 
 

@@ -20,8 +20,8 @@ from sessions.report.findings import CAUSE_NAMES
 MOST_BARS, MOST_PLOTS, MOST_EPISODES = 15, 5, 20
 _ORDER = f"The most aggressive come first; those with fewer than {LEAST_WINDOWS} judged windows come last."
 _TOTALS_COLUMNS = (
-    Column("Distance, km", 1.1),
-    Column("Duration", 1.1),
+    Column("Distance, km", 1.2),
+    Column("Duration", 1.15),
     Column("Judged", 0.95),
     Column("Score, 0 to 1", 0.85),
     Column(STYLE_NAMES[-1].capitalize(), 1.3),
@@ -110,7 +110,7 @@ def _measure(verdicts: Verdicts, window: int, cause: int) -> str:
         return f"{shown(verdicts.windows.features[window, cause], '.1f')} {FEATURE_UNITS[cause]}"
     if np.isnan(reference_kmh := verdicts.reference_kmh[window]):
         return "–"
-    return f"{'estimate' if verdicts.reference_is_estimate[window] else 'limit'} {reference_kmh:.0f} km/h"
+    return f"{'about ' * bool(verdicts.reference_is_estimate[window])}{reference_kmh:.0f} km/h"
 
 
 def _episodes(evidence: Evidence) -> Table:
@@ -127,7 +127,7 @@ def _episodes(evidence: Evidence) -> Table:
         Column("Starts at"),
         Column("Lasts, s"),
     ]
-    columns += [Column("Speed, km/h"), Column("How hard, or against what", 2.1)]
+    columns += [Column("Speed, km/h"), Column("Strength, or speed limit", 2.1)]
     columns += [Column("Latitude, longitude", 1.5)] * evidence.disclosure.coordinates
     rows = []
     for index, episode in evidence.episodes[:MOST_EPISODES]:
@@ -135,7 +135,7 @@ def _episodes(evidence: Evidence) -> Table:
         window = harshest_window(verdicts, episode)
         row = [
             trip.name,
-            *[trip.driver] * evidence.has_named_drivers,
+            *[trip.driver if trip.driver != trip.name else "–"] * evidence.has_named_drivers,
             CAUSE_NAMES[episode.cause],
             clock(episode.start_s),
             f"{episode.end_s - episode.start_s:.0f}",

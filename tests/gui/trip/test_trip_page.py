@@ -95,6 +95,32 @@ def test_two_trips_lie_side_by_side_and_zoom_together(page, window, drop, logs, 
     assert page.other_pane.content.timeline.span_s == pytest.approx((50, 90)) and window.width() == 1366
 
 
+def test_two_trips_share_their_scales_and_read_outs_and_say_what_they_sum_up(page, drop, logs, qtbot, settle):
+    drop(logs / "b.csv")
+    alone = [lane.limits for lane in page.pane.timeline.lanes]
+    choose(qtbot, page.beside, "Trip: a")
+    settle()
+    left, right = page.pane, page.other_pane.content
+    scales = [[lane.limits for lane in pane.timeline.lanes] for pane in (left, right)]
+    assert scales[0] == scales[1] != alone
+    before = right.timeline.grab().toImage()
+    qtbot.mouseMove(left.timeline.viewport(), point_at(left.timeline, 77))
+    qtbot.waitUntil(lambda: right.timeline.grab().toImage() != before)
+    left.timeline.set_span(50, 90)
+    qtbot.waitUntil(lambda: [pane.span_caption.text() for pane in (left, right)] == ["0:50 to 1:30"] * 2)
+    qtbot.keyClick(page.beside, Qt.Key.Key_Home)
+    assert [lane.limits for lane in left.timeline.lanes] == alone
+
+
+def test_opening_another_trip_keeps_the_followed_one(page, window, logs, qtbot, settle):
+    window.workspace.follow(logs / "b.csv")
+    qtbot.waitUntil(lambda: page.subtitle.text().startswith("Live"), timeout=20_000)
+    assert page.player.follow.text() == "Stop following"
+    window.workspace.show_trip(1)
+    settle()
+    assert (page.title.text(), list(window.workspace.trips.names().values())) == ("a", ["a", "b"])
+
+
 def test_a_short_trip_laid_beside_leaves_the_zoom_alone(page, drop, tmp_path, qtbot, settle):
     write_plain_csv(simulate_drive(1, 20), tmp_path / "short.csv")
     first = page.workspace.current_trip_id
