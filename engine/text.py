@@ -21,7 +21,11 @@ def clock_ticks(start_s: float, end_s: float, most_steps: float) -> list[float]:
 
 
 def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    return f"{count:,} {plural(count, noun)}"
+
+
+def plural(count: int, noun: str) -> str:
+    return noun + "s" * (count != 1)
 
 
 def natural_key(name: str) -> list[str]:

@@ -12,26 +12,32 @@ from engine.errors import InputError
 from engine.progress import Progress
 from engine.text import counted
 from engine.trips.trip import ReadOptions
+from gui.widgets.notice import cause_of
 from sessions.importing import FileResult, import_into
+from sessions.miscounts import files_not_loaded, keep_files_not_loaded
 from sessions.trip_files import ImportRequest
 
 if TYPE_CHECKING:
     from gui.workspace import Workspace
 
+CANCELLED = "Reading was stopped before this file's turn."
+
 
 class Importer(QObject):
     refused = Signal(list)
-    """A reading has ended; with the files that it refused, if any."""
+    """A reading has ended; with the files that it refused or did not reach, if any."""
 
     def __init__(self, workspace: "Workspace") -> None:
         super().__init__(workspace)
         self._workspace = workspace
         self._job_numbers = count()
-        self.refusals: dict[Path, InputError] = {}
+        self._on_end: dict[str, Callable[[], None]] = {}
+        self.refusals = files_not_loaded(workspace.study)
+        workspace.jobs.ended.connect(self._end)
 
     @property
     def is_busy(self) -> bool:
-        return any(key.startswith("import ") for key in self._workspace.jobs.running)
+        return any(key in self._workspace.jobs.running for key in self._on_end)
 
     def add(self, paths: Sequence[Path]) -> None:
         """Files and folders. A single trip opens; several appear on the Fleet page as they finish."""
@@ -42,7 +48,7 @@ class Importer(QObject):
 
             if not (sources := find_trip_sources(paths)):
                 raise InputError(f"{paths[0]}: the folder holds no trip logs.")
-            return [ImportRequest(source, settings) for source in sources]
+            return [ImportRequest(source.absolute(), settings) for source in sources]
 
         self._workspace.go_to("fleet")
         self._read(requests, open_single=True)
@@ -72,27 +78,50 @@ class Importer(QObject):
         dialog.finished.connect(dialog.deleteLater)
         dialog.open()
 
+    def forget(self, paths: Sequence[Path]) -> None:
+        """Takes them off the list of files that were not loaded."""
+        for path in paths:
+            del self.refusals[path]
+        self._announce([])
+
+    def _announce(self, paths: list[Path]) -> None:
+        keep_files_not_loaded(self._workspace.study, self.refusals)
+        self.refused.emit(paths)
+
+    def _end(self, key: str) -> None:
+        if key in self._on_end:
+            self._on_end.pop(key)()
+
     def _read(self, requests: Callable[[], list[ImportRequest]], *, open_single: bool = False) -> None:
         workspace = self._workspace
+        wanted: list[ImportRequest] = []
         seen: dict[Path, list[int] | InputError] = {}
 
         def work(progress: Progress) -> Iterator[FileResult]:
-            return import_into(workspace.study, requests(), progress)
+            wanted.extend(requests())
+            return import_into(workspace.study, wanted, progress)
 
         def arrived(results: list[FileResult]) -> None:
             seen.update(results)
             for path, result in results:
                 self.refusals.pop(path, None)
                 if isinstance(result, InputError):
-                    self.refusals[path] = result
+                    self.refusals[path] = cause_of(result, path)
             workspace.trips_changed.emit()
 
         def finished() -> None:
             ids = [trip_id for result in seen.values() if isinstance(result, list) for trip_id in result]
             workspace.message.emit(f"Read {counted(len(ids), 'trip')}.")
-            self.refused.emit([path for path in seen if path in self.refusals])
             if open_single and len(seen) == 1 and len(ids) == 1:
                 workspace.show_trip(ids[0])
 
+        def ended() -> None:
+            if unseen := {request.path for request in wanted} - seen.keys():
+                unseen -= {record.file for record in workspace.trips.records()}
+                self.refusals |= dict.fromkeys(sorted(unseen), CANCELLED)
+            if wanted:
+                self._announce([path for path in [*seen, *unseen] if path in self.refusals])
+
         key = f"import {next(self._job_numbers)}"
+        self._on_end[key] = ended
         workspace.jobs.stream(key, "Reading trips", work, arrived, on_done=finished)

@@ -54,7 +54,7 @@ class MainWindow(QMainWindow):
         if not self._may_leave():
             study.close()
             return False
-        self.workspace.study.close()
+        self.workspace.close()
         self._replace_pages(study, page)
         return True
 

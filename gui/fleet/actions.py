@@ -24,7 +24,7 @@ class TripActions:
             "Read the file again": lambda: self._workspace.importer.reread(
                 [r.file for r in self._selected()]
             ),
-            "Remove from the study…": self.remove,
+            "Remove from the study…": self.remove_selected,
         }
 
     def assign_driver(self) -> None:
@@ -37,8 +37,10 @@ class TripActions:
         record = self._selected()[0]
         self._workspace.importer.choose_columns(self._page, record.file, record.read_options)
 
-    def remove(self) -> None:
-        records = self._selected()
+    def remove_selected(self) -> None:
+        self.remove(self._selected())
+
+    def remove(self, records: list[TripRecord]) -> None:
         text = (
             f"Remove {counted(len(records), 'trip')} from the study, with any workload ratings recorded for "
             "them? The log files stay where they are."

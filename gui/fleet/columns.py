@@ -7,7 +7,6 @@ from engine.fuzzy.styles import STYLE_NAMES
 from engine.style.summary import Summary
 from engine.text import clock
 from gui.theme import style_colour
-from gui.widgets.notice import cause_of
 from gui.widgets.table import Column
 from sessions.fleet import FleetRow, Totals
 
@@ -87,5 +86,5 @@ def driver_columns() -> list[Column]:
 def refusal_columns() -> list[Column]:
     return [
         Column("File", lambda row: row[0].name, width=260, hint=lambda row: str(row[0])),
-        Column("Why it was not loaded", lambda row: cause_of(row[1], row[0])),
+        Column("Why it was not loaded", lambda row: row[1]),
     ]

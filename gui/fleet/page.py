@@ -11,24 +11,26 @@ from PySide6.QtGui import QKeySequence, QShortcut, QShowEvent
 from PySide6.QtWidgets import QLineEdit, QMenu, QTabWidget
 
 from engine.progress import Progress
-from engine.text import counted, natural_key
+from engine.text import counted, natural_key, plural
 from gui.fleet.actions import TripActions
-from gui.fleet.columns import OPTIONAL_COLUMNS, driver_columns, refusal_columns, trip_columns
+from gui.fleet.columns import OPTIONAL_COLUMNS, driver_columns, trip_columns
+from gui.fleet.not_loaded import NotLoaded
+from gui.importer import CANCELLED
 from gui.page import Page
-from gui.widgets.basics import STRETCH, Figure, boxed, button, card, column, label, menu_button, row
-from gui.widgets.notice import Notice, cause_of
+from gui.widgets.basics import STRETCH, Figure, boxed, button, card, label, menu_button, row
+from gui.widgets.notice import Notice
 from gui.widgets.share_bar import ShareBar
 from gui.widgets.table import RecordTable
 from gui.workspace import Workspace
 from sessions.fleet import FleetRow, Totals, driver_totals, fleet_rows, totals
 from sessions.fleet_workload import estimate_workloads, workload_key
+from sessions.miscounts import copies
 from sessions.panel_store import PUBLISHED
 from sessions.workload_store import WorkloadStore
 
 _JOB, _WORKLOAD_JOB = "fleet", "fleet workload"
 _REFUSALS_TAB = 2
 _FOOTNOTE = "* Not personal, untested, or no better than guessing. Point at the figure to see which."
-_ADVICE = "If a column or a unit was not recognised, select the file and name it yourself."
 _Tables = tuple[list[FleetRow], list[Totals], Totals]
 
 
@@ -40,7 +42,7 @@ class FleetPage(Page):
         self._whole = totals("", [])
         self.trips = RecordTable("Trips", trip_columns(), key=lambda row: row.record.id)
         self.drivers = RecordTable("Drivers", driver_columns(), key=lambda row: row.name)
-        self.refusals = RecordTable("Files not loaded", refusal_columns(), key=lambda row: row[0])
+        self.not_loaded = NotLoaded(workspace.importer)
         for table in (self.trips, self.drivers):
             table.setTextElideMode(Qt.TextElideMode.ElideMiddle)  # Logs' names often differ only at the end.
         self.trip_actions = TripActions(self, lambda: [row.record for row in self.trips.selected()])
@@ -50,7 +52,6 @@ class FleetPage(Page):
         self._open = button("Open", lambda: workspace.show_trip(self.trips.selected()[0].record.id))
         self._edit = menu_button("Selected", self.trip_actions.menu())
         self._menu = self._edit.findChildren(QMenu)[0]
-        self._fix = button("Choose columns and units…", self._fix_refusal)
         self.figures = [
             Figure(name)
             for name in ("trips", "drivers", "driven", "mean score, 0 to 1", "aggressive episodes")
@@ -61,8 +62,7 @@ class FleetPage(Page):
         self.tabs = QTabWidget()
         self.tabs.addTab(self.trips, "Trips")
         self.tabs.addTab(self.drivers, "Drivers")
-        self.advice = label(role="muted", wrap=True)
-        self.tabs.addTab(boxed(column(self.refusals, row((self.advice, 1), self._fix))), "")
+        self.tabs.addTab(self.not_loaded, "")
         self.tabs.setCornerWidget(boxed(row(self.search, self._open, self._edit)))
         exports = {
             "Tables…": workspace.command("export_tables"),
@@ -89,14 +89,9 @@ class FleetPage(Page):
         self.trips.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.trips.customContextMenuRequested.connect(self._pop_up_menu)
         self.drivers.opened.connect(self._show_trips_of)
-        self.refusals.opened.connect(self._fix_refusal)
-        for signal in (
-            self.trips.selection_changed,
-            self.refusals.selection_changed,
-            self.tabs.currentChanged,
-        ):
+        for signal in (self.trips.selection_changed, self.tabs.currentChanged):
             signal.connect(self._enable_buttons)
-        shortcut = QShortcut(QKeySequence.StandardKey.Delete, self.trips, self.trip_actions.remove)
+        shortcut = QShortcut(QKeySequence.StandardKey.Delete, self.trips, self.trip_actions.remove_selected)
         shortcut.setContext(Qt.ShortcutContext.WidgetShortcut)
         workspace.importer.refused.connect(self._announce_refusals)
         workspace.importer.refused.connect(self.mark_stale)
@@ -168,12 +163,16 @@ class FleetPage(Page):
         rows = self.trips.rows
         is_filtered = len(rows) < len(self._rows)
         whole = totals("", rows) if is_filtered else self._whole
-        self.figures[0].caption.setText(f"of {counted(len(self._rows), 'trip')}" if is_filtered else "trips")
+        drivers = len({row.record.driver for row in rows})
+        trips = f"of {counted(len(self._rows), 'trip')}" if is_filtered else plural(len(rows), "trip")
+        self.figures[0].caption.setText(trips)
+        self.figures[1].caption.setText(plural(drivers, "driver"))
+        self.figures[4].caption.setText(plural(whole.summary.episodes, "aggressive episode"))
         summary = whole.summary
         score = f"{summary.score:.2f}" if summary.scored else "–"
         texts = (
             f"{whole.trips:,}",
-            f"{len({row.record.driver for row in rows}):,}",
+            f"{drivers:,}",
             f"{whole.distance_km:,.1f} km",
             score,
             f"{summary.episodes:,}",
@@ -191,35 +190,44 @@ class FleetPage(Page):
             self.rules_notice.clear()
 
     def _show_refusals(self) -> None:
-        refusals = list(self.workspace.importer.refusals.items())
-        self.refusals.set_records(refusals)
+        refusals = self.workspace.importer.refusals
+        self.not_loaded.refresh()
         self.tabs.setTabText(_REFUSALS_TAB, f"⚠ Not loaded ({len(refusals)})")
         self.tabs.setTabVisible(_REFUSALS_TAB, bool(refusals))
 
     def _announce_refusals(self, paths: list[Path]) -> None:
         importer = self.workspace.importer
-        if len(paths) == 1:
+        if unread := [path for path in paths if importer.refusals[path] == CANCELLED]:
+            text = f"Reading was stopped with {counted(len(unread), 'file')} to go."
+            self.notice.say(text, "warning", ("Read the rest", lambda: self._read_the_rest(unread)))
+        elif len(paths) == 1:
             fix = ("Choose columns and units…", lambda: importer.choose_columns(self, paths[0]))
-            self.notice.say(
-                f"{paths[0].name}: {cause_of(importer.refusals[paths[0]], paths[0])}", "error", fix
-            )
+            self.notice.say(f"{paths[0].name}: {importer.refusals[paths[0]]}", "error", fix)
         elif paths:
             show = ("Show why", lambda: self.tabs.setCurrentIndex(_REFUSALS_TAB))
             self.notice.say(f"{len(paths):,} files could not be loaded.", "warning", show)
         else:
             self.notice.clear()
 
+    def _read_the_rest(self, paths: list[Path]) -> None:
+        self.notice.clear()
+        self.workspace.importer.add(paths)
+
     def _show_file_problems(self, rows: list[FleetRow]) -> None:
         missing = [row.record for row in rows if row.file_problem == "missing"]
         changed = [row.record.file for row in rows if row.file_problem == "changed"]
         if missing:
-            text = f"The files of {counted(len(missing), 'trip')} are missing. Their verdicts are kept."
+            text = f"The log is missing for {counted(len(missing), 'trip')}. The verdicts are kept."
             self.file_notice.say(text, "warning", ("Relink…", lambda: self.trip_actions.relink(missing)))
         elif changed:
-            text = f"The files of {counted(len(changed), 'trip')} have changed since they were judged."
+            text = f"The log has changed for {counted(len(changed), 'trip')}. The verdicts are older."
             self.file_notice.say(
                 text, "warning", ("Read again", lambda: self.workspace.importer.reread(changed))
             )
+        elif repeated := copies(row.record for row in rows):
+            text = f"Identical logs: the totals count {counted(len(repeated), 'trip')} too many."
+            remove = ("Remove the copies…", lambda: self.trip_actions.remove(repeated))
+            self.file_notice.say(text, "warning", remove)
         else:
             self.file_notice.clear()
 
@@ -231,13 +239,7 @@ class FleetPage(Page):
         if self._edit.isEnabled():
             self._menu.popup(self.trips.viewport().mapToGlobal(position))
 
-    def _fix_refusal(self) -> None:
-        self.workspace.importer.choose_columns(self, self.refusals.selected()[0][0])
-
     def _enable_buttons(self) -> None:
         chosen = self.tabs.currentWidget() is self.trips and self.trips.selectionModel().hasSelection()
         self._open.setEnabled(chosen)
         self._edit.setEnabled(chosen)
-        refused = self.refusals.selected()
-        self._fix.setEnabled(bool(refused))
-        self.advice.setText(cause_of(refused[0][1], refused[0][0]) if refused else _ADVICE)

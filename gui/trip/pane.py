@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QFrame
 from engine.fuzzy.styles import STYLE_NAMES
 from engine.kinematics.motion import KMH_PER_MS
 from engine.style.verdicts import Verdicts
-from engine.text import clock
+from engine.text import clock, plural
 from gui.plots.lanes import Curve, CurveLane, Lane, RibbonLane, ScoreLane
 from gui.plots.timeline import Timeline
 from gui.theme import colours, style_palette, workload_palette
@@ -129,7 +129,7 @@ class TripPane(QFrame):
             f"{STYLE_NAMES[summary.style]} overall" if summary.scored else "not judged"
         )
         self.episodes.value.setText(f"{summary.episodes:,}")
-        self.episodes.caption.setText("episode" if summary.episodes == 1 else "episodes")
+        self.episodes.caption.setText(plural(summary.episodes, "episode"))
         self.shares.set_shares(summary.shares)
 
 

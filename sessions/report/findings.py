@@ -8,6 +8,7 @@ import numpy as np
 from engine.kinematics.windows import Status
 from engine.panel.alpha import describe_alpha
 from engine.text import clock, counted
+from sessions.miscounts import copies, files_not_loaded
 from sessions.panel_store import LIVE, PUBLISHED
 from sessions.report.blocks import Block, Figures, Finding, Section, Text, shown
 from sessions.report.charts import count_bars, share_bars
@@ -131,6 +132,10 @@ def _data(evidence: Evidence) -> Finding:
         )
     if unscored := sum(not trip.summary.scored for trip in trips):
         details.append(f"{counted(unscored, 'trip')} could not be judged at all.")
+    if missing := len(files_not_loaded(evidence.study)):
+        details.append(f"The report leaves out {counted(missing, 'file')} that could not be loaded.")
+    if repeated := len(copies(evidence.fleet.records)):
+        details.append(f"Some logs are identical, so the totals count {counted(repeated, 'trip')} too many.")
     return Finding(f"{summary.scored_share:.1%} of the time in motion could be judged.", " ".join(details))
 
 

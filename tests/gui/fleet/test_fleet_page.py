@@ -1,10 +1,12 @@
 import shutil
+import time
 
 import pytest
 from PySide6.QtCore import QPoint, Qt
 
 from gui.widgets import dialogs
-from sessions import fleet
+from sessions import fleet, importing
+from sessions.report.writing import write_report
 from sessions.study import Study
 
 LEFT = Qt.MouseButton.LeftButton
@@ -29,7 +31,7 @@ def revisit(window, settle):
 
 def test_a_dropped_folder_is_judged_and_its_bad_file_listed(page):
     assert names(page) == ["a", "b", "c"] and all(row.summary.scored for row in page.trips.rows)
-    assert [path.name for path, _ in page.refusals.rows] == [
+    assert [path.name for path, _ in page.not_loaded.table.rows] == [
         "broken.csv"
     ] and "broken.csv" in page.notice.text
 
@@ -78,7 +80,7 @@ def test_moved_and_renamed_files_are_relinked_by_their_contents(
     (moved / "a.csv").rename(moved / "renamed.csv")
     shutil.copy(moved / "b.csv", moved / "a.csv")
     revisit(window, settle)
-    assert "3 trips are missing" in page.file_notice.text
+    assert "missing for 3 trips" in page.file_notice.text
     monkeypatch.setattr(dialogs, "ask_folder", lambda *_: moved)
     qtbot.mouseClick(page.file_notice.action, LEFT)
     settle()
@@ -105,9 +107,9 @@ def test_reopening_judges_nothing_again(page, window, tmp_path, drop, monkeypatc
 
 
 def test_a_refusal_gives_its_whole_cause_without_advice_for_scripts(page):
-    page.refusals.selectRow(0)
-    assert "apples, pears" in page.advice.text()
-    assert "--column" not in page.advice.text() + page.notice.text
+    page.not_loaded.table.selectRow(0)
+    assert "apples, pears" in page.not_loaded.advice.text()
+    assert "--column" not in page.not_loaded.advice.text() + page.notice.text
 
 
 def test_numbered_trips_are_listed_and_sorted_by_their_numbers(page, drop, logs):
@@ -131,3 +133,53 @@ def test_tab_reaches_the_filter_before_the_table_below_it(window, page, qtbot):
     for expected in (page.search, page.trips):
         qtbot.keyClick(window.focusWidget(), Qt.Key.Key_Tab)
         assert window.focusWidget() is expected
+
+
+def test_files_not_loaded_stay_listed_and_reach_the_report_until_taken_off(
+    page, window, tmp_path, drop, qtbot
+):
+    path, report = window.workspace.study.path, tmp_path / "report.html"
+    window.switch_to(Study.create(tmp_path / "other.roadjury"), "start")
+    drop(path)
+    not_loaded = window.view.current.not_loaded
+    assert [(file.name, "apples" in cause) for file, cause in not_loaded.table.rows] == [("broken.csv", True)]
+    write_report(window.workspace.study, report)
+    assert "leaves out 1 file" in report.read_text() and "Not loaded: broken.csv" in report.read_text()
+    assert str(tmp_path) not in report.read_text()
+    qtbot.mouseClick(not_loaded.forget, LEFT)
+    write_report(window.workspace.study, report)
+    assert not not_loaded.table.rows and "broken.csv" not in report.read_text()
+
+
+def test_a_cancelled_folder_lists_what_is_left_and_can_read_it(
+    window, drop, logs, qtbot, settle, monkeypatch
+):
+    run_batch = importing.run_batch
+
+    def one_file(work, requests, progress):
+        yield from run_batch(work, requests[:1], progress)
+        while True:
+            progress(0.3)
+            time.sleep(0.01)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(importing, "run_batch", one_file)
+        drop(logs, wait=False)
+        qtbot.waitUntil(lambda: len(window.workspace.trips) == 1, timeout=20_000)
+        window.workspace.jobs.cancel_all()
+        settle()
+    page = window.view.current
+    assert "2 files to go" in page.notice.text
+    assert [path.name for path, _ in page.not_loaded.table.rows] == ["b.csv", "c.csv"]
+    qtbot.mouseClick(page.notice.action, LEFT)
+    settle()
+    assert (names(page), page.not_loaded.table.rows, page.notice.text) == (["a", "b", "c"], [], "")
+
+
+def test_copies_of_a_log_are_pointed_out_and_can_be_removed(page, drop, logs, qtbot, settle, monkeypatch):
+    drop(*(shutil.copy(logs / "b.csv", logs / name) for name in ("a backup.csv", "z.csv")))
+    assert "2 trips too many" in page.file_notice.text
+    monkeypatch.setattr(dialogs, "confirm", lambda *_: True)
+    qtbot.mouseClick(page.file_notice.action, LEFT)
+    settle()
+    assert (names(page), page.file_notice.text) == (["a", "b", "c"], "")
