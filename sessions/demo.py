@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from engine.panel.owa import DEFAULT_QUANTIFIER, PRESETS
 from engine.panel.simulated import simulate_ratings
 from engine.progress import Progress, ignore_progress, part_of
 from engine.simulate.driver import Harsh
@@ -37,6 +38,10 @@ def create_demo(path: Path, progress: Progress = ignore_progress) -> None:
         panel = PanelStore(study)
         for number, ratings in enumerate(simulate_ratings(_EXPERTS), start=1):
             panel.add_expert(f"Simulated expert {number}", ratings)
+        # The live rules equal the published ones, so only these give a comparison something to show.
+        panel.quantifier = PRESETS["most"]
+        panel.freeze("Simulated panel, most")
+        panel.quantifier = DEFAULT_QUANTIFIER
         _add_drives(study, path.with_name(f"{path.stem} logs"), part_of(progress, 0, 2))
         trained = train_study(study, None, TrainingSettings(Learner.CONTEXT, 3), part_of(progress, 1, 2))
         WorkloadStore(study).put(trained)
