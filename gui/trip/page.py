@@ -212,7 +212,7 @@ class TripPage(Page):
 
     def _keep_up(self) -> None:
         if len(ends_s := self.pane.trip.cells_s[1]):
-            self.move_cursor(float(ends_s[-1]) - 0.05)
+            self.move_cursor(float(ends_s[-1]) - 0.1)
 
     def _advance(self, seconds: float) -> None:
         duration_s = self.pane.timeline.duration_s

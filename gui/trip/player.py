@@ -83,7 +83,7 @@ class Player(QWidget):
 
     def show_following(self, on: bool) -> None:
         self.follow.setChecked(on)
-        self.follow.setText("Stop following" if on else "Follow file")
+        self.follow.setText("Following" if on else "Follow file")
 
     def show_moment(self, trip: ShownTrip, verdicts: Verdicts, time_s: float) -> None:
         self._clock.setText(clock(time_s))

@@ -115,7 +115,7 @@ def test_two_trips_share_their_scales_and_read_outs_and_say_what_they_sum_up(pag
 def test_opening_another_trip_keeps_the_followed_one(page, window, logs, qtbot, settle):
     window.workspace.follow(logs / "b.csv")
     qtbot.waitUntil(lambda: page.subtitle.text().startswith("Live"), timeout=20_000)
-    assert page.player.follow.text() == "Stop following"
+    assert page.player.follow.text() == "Following"
     window.workspace.show_trip(1)
     settle()
     assert (page.title.text(), list(window.workspace.trips.names().values())) == ("a", ["a", "b"])
