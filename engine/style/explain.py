@@ -83,7 +83,7 @@ def explain(verdicts: Verdicts, window: int) -> Explanation:
     sentence = _UNSCORED.get(status) or _sentence(verdicts, window, terms)
     if pace_is_raised:
         sentence += f" So hard a manoeuvre makes the speed count as {terms[0]}."
-        terms = (f"counts as {terms[0]}", *terms[1:])
+        terms = (f"as if {terms[0]}", *terms[1:])
     return Explanation(sentence, terms, fired)
 
 

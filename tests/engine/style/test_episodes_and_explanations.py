@@ -58,7 +58,7 @@ def test_an_explanation_names_the_cause_and_the_rules_that_fired():
 @pytest.mark.parametrize(
     ("features", "term", "is_explained"),
     [
-        ((20, 0, 9, 0), "counts as fast", True),
+        ((20, 0, 9, 0), "as if fast", True),
         ((95, 0, 9, 0), "fast", False),
         ((5, 0, 0, 0), "very slow", False),
     ],
