@@ -1,6 +1,6 @@
 """Reads trips into the study in the background, and remembers the files that it had to refuse."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -20,7 +20,7 @@ from sessions.trip_files import ImportRequest
 if TYPE_CHECKING:
     from gui.workspace import Workspace
 
-CANCELLED = "Reading was stopped before this file's turn."
+CANCELLED = "Reading was stopped before this file was added."
 
 
 class Importer(QObject):
@@ -82,11 +82,17 @@ class Importer(QObject):
         """Takes them off the list of files that were not loaded."""
         for path in paths:
             del self.refusals[path]
-        self._announce([])
-
-    def _announce(self, paths: list[Path]) -> None:
         keep_files_not_loaded(self._workspace.study, self.refusals)
-        self.refused.emit(paths)
+        self.refused.emit([])
+
+    def leave_unread(self, paths: Collection[Path]) -> list[Path]:
+        """Lists as not loaded, and returns, those that the study lacks."""
+        unread = (
+            sorted(set(paths) - {record.file for record in self._workspace.trips.records()}) if paths else []
+        )
+        self.refusals |= dict.fromkeys(unread, CANCELLED)
+        keep_files_not_loaded(self._workspace.study, self.refusals)
+        return unread
 
     def _end(self, key: str) -> None:
         if key in self._on_end:
@@ -111,16 +117,21 @@ class Importer(QObject):
 
         def finished() -> None:
             ids = [trip_id for result in seen.values() if isinstance(result, list) for trip_id in result]
-            workspace.message.emit(f"Read {counted(len(ids), 'trip')}.")
+            refused = sum(path in self.refusals for path in seen)
+            pointer = f" The Fleet page says why {counted(refused, 'file')} could not be loaded." * bool(
+                refused
+            )
+            workspace.message.emit(f"Read {counted(len(ids), 'trip')}.{pointer}")
             if open_single and len(seen) == 1 and len(ids) == 1:
-                workspace.show_trip(ids[0])
+                if workspace.followed_path in seen:
+                    workspace.follow(workspace.followed_path)
+                else:
+                    workspace.show_trip(ids[0])
 
         def ended() -> None:
-            if unseen := {request.path for request in wanted} - seen.keys():
-                unseen -= {record.file for record in workspace.trips.records()}
-                self.refusals |= dict.fromkeys(sorted(unseen), CANCELLED)
             if wanted:
-                self._announce([path for path in [*seen, *unseen] if path in self.refusals])
+                unread = self.leave_unread({request.path for request in wanted} - seen.keys())
+                self.refused.emit([path for path in seen if path in self.refusals] + unread)
 
         key = f"import {next(self._job_numbers)}"
         self._on_end[key] = ended

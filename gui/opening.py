@@ -43,6 +43,8 @@ class Opener:
 
     def new_study(self) -> None:
         if path := dialogs.ask_save_path(self._window, "New study", "Study", _STUDY_KIND):
+            if self._window.workspace.study.holds(path):
+                raise InputError(f"{path.name} is the study that is open. Give the new one another name.")
             self._window.switch_to(Study.create(path), "experts")
 
     def save_as(self) -> None:

@@ -106,6 +106,7 @@ class MainWindow(QMainWindow):
 
     def _replace_pages(self, study: Study, page: str, trip_id: int | None = None) -> None:
         self.workspace.jobs.cancel_all()
+        self.statusBar().clearMessage()
         self.statusBar().removeWidget(self._job_status)
         self._job_status.deleteLater()
         self._adopt(study, page, trip_id)

@@ -32,6 +32,7 @@ class Workspace(QObject):
     command_requested = Signal(str)
     open_requested = Signal(list)
     follow_requested = Signal(object)
+    unfollow_requested = Signal()
     rating_mode_changed = Signal(bool)
     message = Signal(str)
     """For the status bar."""
@@ -94,6 +95,8 @@ class Workspace(QObject):
 
     def close(self) -> None:
         self.jobs.cancel_all()
+        if self.followed_path:
+            self.importer.leave_unread([self.followed_path])
         self.study.close()
 
     def _take_rules(self) -> None:

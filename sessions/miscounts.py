@@ -1,6 +1,6 @@
 """What makes a fleet's totals too small or too large: files that were not loaded, and copies."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from pathlib import Path
 
 from sessions.study import Study
@@ -20,11 +20,18 @@ def keep_files_not_loaded(study: Study, causes: Mapping[Path, str]) -> None:
         study.set_setting(_SETTING, {str(path): cause for path, cause in causes.items()})
 
 
-def copies(records: Iterable[TripRecord]) -> list[TripRecord]:
-    """The trips that repeat one added earlier: the same bytes, read in the same way."""
+def copies(records: Iterable[TripRecord], rated_ids: Container[int] = ()) -> list[TripRecord]:
+    """The trips that repeat another: the same bytes, read in the same way.
+
+    The original is the one that the user has worked on, or else the one added first.
+    """
+
+    def precedence(record: TripRecord) -> tuple[bool, bool, bool, int]:
+        return record.id not in rated_ids, not record.label, record.driver == record.name, record.id
+
     firsts: dict[tuple[str, int, str], TripRecord] = {}
     return [
         record
-        for record in sorted(records, key=lambda record: record.id)
+        for record in sorted(records, key=precedence)
         if firsts.setdefault((record.sha256, record.position, record.options), record) is not record
     ]

@@ -1,7 +1,7 @@
 """The trips of a study: where their files are, who drove, and their measured windows."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -92,8 +92,11 @@ class TripStore:
 
     def record_of(self, file: Path) -> TripRecord | None:
         """The first trip from that file."""
-        rows = self._study.query("SELECT * FROM trip WHERE path = ? ORDER BY id", (str(file.absolute()),))
-        return TripRecord(*rows[0]) if rows else None
+        return next(iter(self._records_of(file)), None)
+
+    def rated_ids(self) -> set[int]:
+        """Of the trips whose workload ratings exist only in the study."""
+        return {row[0] for row in self._study.query("SELECT trip_id FROM workload_rating")}
 
     def measured(self, record: TripRecord) -> Measured:
         """From the study alone, so it is quick and needs no file."""
@@ -108,19 +111,18 @@ class TripStore:
         )
 
     def put(self, imported: Imported, *, renew_only: bool = False) -> list[int]:
-        """Adds a file's trips. One that the study has already is renewed, keeping its driver and label."""
+        """Adds a file's trips. One that the study has already is renewed, keeping its driver and label.
+
+        A trip whose file now holds another drive stays in the study, as one whose file is missing.
+        """
         from engine.trips.options import options_to_json
 
         ids = []
         with self._study.transaction() as changes:
-            known = dict(
-                map(
-                    tuple,
-                    self._study.query("SELECT origin, id FROM trip WHERE path = ?", (str(imported.path),)),
-                )
-            )
+            known = {record.origin: record for record in self._records_of(imported.path)}
             for position, trip in enumerate(imported.trips):
                 fields = {
+                    "origin": trip.name,
                     "position": position,
                     "sha256": imported.sha256,
                     "stamp": imported.stamp,
@@ -132,15 +134,19 @@ class TripStore:
                     "summary": None,
                     "workload": None,
                 }
-                if trip_id := known.get(trip.name):
-                    self.update([trip_id], **fields)
-                elif renew_only:
+                earlier = known.get(trip.name) or _renamed(known.values(), imported, position)
+                # Asking to read a trip again gives up its old verdicts, but not its ratings.
+                is_given_up = earlier and renew_only and earlier.id not in self.rated_ids()
+                if earlier and (is_given_up or self._is_same_drive(earlier, imported, trip)):
+                    self.update([trip_id := earlier.id], **fields)
+                elif renew_only and not earlier:
                     continue
                 else:
+                    if earlier:
+                        self.update([earlier.id], path=f"{earlier.path} (replaced)")
                     named = trip.renamed(self._unused_name(trip.name, imported.path))
                     fields |= {
                         "name": named.name,
-                        "origin": trip.name,
                         "path": str(imported.path),
                         "driver": named.driver,
                     }
@@ -176,12 +182,29 @@ class TripStore:
         with self._study.transaction() as changes:
             changes.executemany("DELETE FROM trip WHERE id = ?", [(trip_id,) for trip_id in trip_ids])
 
+    def _records_of(self, file: Path) -> list[TripRecord]:
+        rows = self._study.query("SELECT * FROM trip WHERE path = ? ORDER BY id", (str(file.absolute()),))
+        return [TripRecord(*row) for row in rows]
+
+    def _is_same_drive(self, earlier: TripRecord, imported: Imported, trip: Measured) -> bool:
+        return earlier.sha256 == imported.sha256 or self.measured(earlier).windows.could_be_same_drive(
+            trip.windows
+        )
+
     def _unused_name(self, name: str, path: Path) -> str:
         return next(
             each
             for each in name_candidates(name, path)
             if not self._study.query("SELECT 1 FROM trip WHERE name = ?", (each,))
         )
+
+
+def _renamed(known: Collection[TripRecord], imported: Imported, position: int) -> TripRecord | None:
+    """A file that was relinked under another name gives its trips other names too."""
+    is_alone = len(known) == len(imported.trips) == 1
+    return next(
+        (r for r in known if r.position == position and (is_alone or r.sha256 == imported.sha256)), None
+    )
 
 
 def _pack(windows: Windows) -> bytes:

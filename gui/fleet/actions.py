@@ -41,11 +41,13 @@ class TripActions:
         self.remove(self._selected())
 
     def remove(self, records: list[TripRecord]) -> None:
-        text = (
-            f"Remove {counted(len(records), 'trip')} from the study, with any workload ratings recorded for "
-            "them? The log files stay where they are."
-        )
+        which = f"“{records[0].name}”" if len(records) == 1 else counted(len(records), "trip")
+        text = f"Remove {which} from the study? The log files stay where they are."
+        if rated := len(self._workspace.trips.rated_ids() & {record.id for record in records}):
+            text += f"\n\nThe workload ratings of {counted(rated, 'trip')} will be lost."
         if records and dialogs.confirm(self._page, "Remove trips", text, "Remove"):
+            if self._workspace.followed_path in {record.file for record in records}:
+                self._workspace.unfollow_requested.emit()
             self._workspace.trips.remove(record.id for record in records)
             self._workspace.trips_changed.emit()
 

@@ -95,6 +95,9 @@ class FleetPage(Page):
         shortcut.setContext(Qt.ShortcutContext.WidgetShortcut)
         workspace.importer.refused.connect(self._announce_refusals)
         workspace.importer.refused.connect(self.mark_stale)
+        self._announce_refusals(
+            [path for path, cause in workspace.importer.refusals.items() if cause == CANCELLED]
+        )
         self._enable_buttons()
         self.watch(workspace.trips_changed, workspace.jury_changed, workspace.workload_changed)
 
@@ -224,7 +227,7 @@ class FleetPage(Page):
             self.file_notice.say(
                 text, "warning", ("Read again", lambda: self.workspace.importer.reread(changed))
             )
-        elif repeated := copies(row.record for row in rows):
+        elif repeated := copies((row.record for row in rows), self.workspace.trips.rated_ids()):
             text = f"Identical logs: the totals count {counted(len(repeated), 'trip')} too many."
             remove = ("Remove the copies…", lambda: self.trip_actions.remove(repeated))
             self.file_notice.say(text, "warning", remove)

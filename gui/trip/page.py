@@ -9,6 +9,7 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QShortcut
 
 from engine.fuzzy.rules import RuleBase
+from engine.kinematics.motion import HORIZON_S
 from engine.kinematics.windows import Status
 from engine.style.episodes import Episode
 from engine.style.summary import verdict_notes
@@ -22,11 +23,12 @@ from gui.trip.player import Player
 from gui.trip.source import TripSource
 from gui.widgets.basics import Choice, boxed, button, column, row
 from gui.widgets.deferred import Deferred
-from gui.widgets.notice import Notice
+from gui.widgets.notice import Notice, cause_of
 from gui.workspace import Workspace
 from sessions.panel_store import PUBLISHED
 
 _EPISODE_CONTEXT_S = 30
+_LIVE = f"Live: the last {HORIZON_S / 60:g} minutes are provisional. "
 
 
 class TripPage(Page):
@@ -70,6 +72,7 @@ class TripPage(Page):
         shortcut = QShortcut(Qt.Key.Key_Space, self.pane.timeline, self.player.toggle)
         shortcut.setContext(Qt.ShortcutContext.WidgetShortcut)
         workspace.follow_requested.connect(self.source.follow)
+        workspace.unfollow_requested.connect(self.source.stop_following)
         workspace.current_trip_changed.connect(self._leave_followed_log)
         self.watch(
             workspace.current_trip_changed,
@@ -147,7 +150,7 @@ class TripPage(Page):
             return
         self.show_content()
         self.title.setText(trip.measured.name)
-        live = "Live: the newest verdicts are provisional. " * bool(self.workspace.followed_path)
+        live = _LIVE * bool(self.workspace.followed_path)
         self.subtitle.setText(
             f"{live}Judged by {jury.rule_base.label}, with the {jury.profile.name} profile."
         )
@@ -254,7 +257,14 @@ class TripPage(Page):
         self.source.stop_following()
 
     def _show_problem(self, problem: str) -> None:
+        action = None
+        if problem and (path := self.workspace.followed_path) and problem.startswith(str(path)):
+            problem = f"{path.name}: {cause_of(problem, path)}"
+            action = (
+                "Choose columns and units…",
+                partial(self.workspace.importer.choose_columns, self, path),
+            )
         if not problem:
             self.notice.clear()
         elif problem != self.notice.text:
-            self.notice.say(problem, "warning")
+            self.notice.say(problem, "warning", action)

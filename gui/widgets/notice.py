@@ -1,5 +1,6 @@
 """A message shown in place, where a dialog would interrupt."""
 
+import re
 from collections.abc import Callable
 from pathlib import Path
 
@@ -53,5 +54,5 @@ class Notice(QFrame):
 
 def cause_of(problem: Exception | str, path: Path) -> str:
     """Why a file was refused, as a sentence: without its path, and without the advice meant for scripts."""
-    cause = str(problem).removeprefix(str(path)).lstrip(":, ").partition(", or name it with --")[0]
+    cause = re.sub(r", or [a-z ]+ --[a-z].*", "", str(problem).removeprefix(str(path)).lstrip(":, "))
     return f"{cause[:1].upper()}{cause[1:].rstrip('.')}."

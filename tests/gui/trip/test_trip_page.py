@@ -2,11 +2,13 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
 from PySide6.QtGui import QImage, QMouseEvent
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QDialog
 
 from engine.simulate.drives import simulate_drive, write_plain_csv
 from engine.style.profile import load_profile
+from engine.trips.trip import ColumnChoice, ReadOptions, Role
 from gui.widgets import dialogs
+from sessions.study import Study
 
 LEFT = Qt.MouseButton.LeftButton
 
@@ -119,6 +121,43 @@ def test_opening_another_trip_keeps_the_followed_one(page, window, logs, qtbot, 
     window.workspace.show_trip(1)
     settle()
     assert (page.title.text(), list(window.workspace.trips.names().values())) == ("a", ["a", "b"])
+
+
+def test_a_log_followed_until_the_study_closes_waits_to_be_read(
+    page, window, logs, tmp_path, drop, qtbot, settle
+):
+    path = window.workspace.study.path
+    window.workspace.follow(logs / "b.csv")
+    window.switch_to(Study.create(tmp_path / "other.roadjury"), "start")
+    drop(path)
+    qtbot.mouseClick(window.view.current.notice.action, LEFT)
+    settle()
+    assert list(window.workspace.trips.names().values()) == ["a", "b"]
+
+
+def test_a_trip_removed_while_it_is_followed_stays_removed(page, window, qtbot, settle, monkeypatch):
+    qtbot.mouseClick(page.player.follow, LEFT)
+    qtbot.waitUntil(lambda: page.subtitle.text().startswith("Live"), timeout=20_000)
+    monkeypatch.setattr(dialogs, "confirm", lambda *_: True)
+    window.view.page("fleet").trip_actions.remove(window.workspace.trips.records())
+    window.workspace.show_trip(None)
+    settle()
+    assert (len(window.workspace.trips), page.source.trip) == (0, None)
+
+
+def test_a_followed_log_of_unknown_units_goes_on_once_they_are_chosen(page, window, tmp_path, qtbot, settle):
+    (log := tmp_path / "live.csv").write_text("time_s,speed\n" + "".join(f"{t},20\n" for t in range(60)))
+    window.workspace.follow(log)
+    qtbot.waitUntil(lambda: "not stated" in page.notice.text, timeout=20_000)
+    assert "--" not in page.notice.text
+    qtbot.mouseClick(page.notice.action, LEFT)
+    dialog = page.findChildren(QDialog)[-1]
+    dialog.options = lambda: ReadOptions(columns={Role.SPEED: ColumnChoice("speed", "m/s")})
+    dialog.accept()
+    qtbot.waitUntil(lambda: page.source.trip is not None, timeout=20_000)
+    assert page.player.follow.isChecked() and page.pane.trip.measured.windows.features[0, 0] == pytest.approx(
+        72
+    )
 
 
 def test_a_short_trip_laid_beside_leaves_the_zoom_alone(page, drop, tmp_path, qtbot, settle):
