@@ -201,10 +201,10 @@ class TripStore:
 
 def _renamed(known: Collection[TripRecord], imported: Imported, position: int) -> TripRecord | None:
     """A file that was relinked under another name gives its trips other names too."""
-    is_alone = len(known) == len(imported.trips) == 1
-    return next(
-        (r for r in known if r.position == position and (is_alone or r.sha256 == imported.sha256)), None
-    )
+    is_same = len(known) == 1 or all(record.sha256 == imported.sha256 for record in known)
+    if is_same and len(known) == len(imported.trips):
+        return next((record for record in known if record.position == position), None)
+    return None
 
 
 def _pack(windows: Windows) -> bytes:
