@@ -49,6 +49,7 @@ def double_clicked(pc, wine, file, title):
             yield
         finally:
             pc.run(*wine, "wineboot", "--kill")
+            pc.wait_until(lambda: not pc.windows())
 
 
 def test_the_start_menu_opens_the_window_and_no_upgrade_disturbs_it(pc, wine, built, folder, user):
