@@ -31,13 +31,11 @@ class Importer(QObject):
         super().__init__(workspace)
         self._workspace = workspace
         self._job_numbers = count()
-        self._on_end: dict[str, Callable[[], None]] = {}
         self.refusals = files_not_loaded(workspace.study)
-        workspace.jobs.ended.connect(self._end)
 
     @property
     def is_busy(self) -> bool:
-        return any(key in self._workspace.jobs.running for key in self._on_end)
+        return any(key.startswith("import ") for key in self._workspace.jobs.running)
 
     def add(self, paths: Sequence[Path]) -> None:
         """Files and folders. A single trip opens; several appear on the Fleet page as they finish."""
@@ -94,10 +92,6 @@ class Importer(QObject):
         keep_files_not_loaded(self._workspace.study, self.refusals)
         return unread
 
-    def _end(self, key: str) -> None:
-        if key in self._on_end:
-            self._on_end.pop(key)()
-
     def _read(self, requests: Callable[[], list[ImportRequest]], *, open_single: bool = False) -> None:
         workspace = self._workspace
         wanted: list[ImportRequest] = []
@@ -134,5 +128,4 @@ class Importer(QObject):
                 self.refused.emit([path for path in seen if path in self.refusals] + unread)
 
         key = f"import {next(self._job_numbers)}"
-        self._on_end[key] = ended
-        workspace.jobs.stream(key, "Reading trips", work, arrived, on_done=finished)
+        workspace.jobs.stream(key, "Reading trips", work, arrived, on_done=finished, on_end=ended)

@@ -23,6 +23,7 @@ class Job:
     on_done: Callable[[Any], object]
     on_error: Callable[[InputError], object]
     on_items: Callable[[list[Any]], object] | None = None
+    on_end: Callable[[], object] = lambda: None
     share: float = 0.0
     cancelled: bool = False
     items: deque[Any] = field(default_factory=deque)
@@ -74,15 +75,20 @@ class Jobs(QObject):
         on_items: Callable[[list[Result]], object],
         on_error: Callable[[InputError], object] | None = None,
         on_done: Callable[[], object] = lambda: None,
+        on_end: Callable[[], object] = lambda: None,
     ) -> None:
-        """For work that yields its results one by one. They arrive in small batches."""
-        job = Job(title, lambda _: on_done(), on_error or self._report, on_items)
+        """For work that yields its results one by one. They arrive in small batches.
+
+        `on_end` comes just before `ended`, so after a failure or `cancel` too.
+        """
+        job = Job(title, lambda _: on_done(), on_error or self._report, on_items, on_end)
         self._start(key, job, lambda: job.items.extend(work(job.progress)))
 
     def cancel(self, key: str) -> None:
         if key in self.running:
-            self.running.pop(key).cancelled = True
-            self.ended.emit(key)
+            job = self.running.pop(key)
+            job.cancelled = True
+            self._end(key, job)
             self.changed.emit()
 
     def cancel_all(self) -> None:
@@ -115,10 +121,14 @@ class Jobs(QObject):
             if finished and not job.items and self.running.get(key) is job:
                 del self.running[key]
                 self._conclude(job)
-                self.ended.emit(key)
+                self._end(key, job)
         if not self.running:
             self._timer.stop()
         self.changed.emit()
+
+    def _end(self, key: str, job: Job) -> None:
+        job.on_end()
+        self.ended.emit(key)
 
     def _conclude(self, job: Job) -> None:
         if job.error is None:

@@ -135,9 +135,7 @@ class TripStore:
                     "workload": None,
                 }
                 earlier = known.get(trip.name) or _renamed(known.values(), imported, position)
-                # Asking to read a trip again gives up its old verdicts, but not its ratings.
-                is_given_up = earlier and renew_only and earlier.id not in self.rated_ids()
-                if earlier and (is_given_up or self._is_same_drive(earlier, imported, trip)):
+                if earlier and self._may_renew(earlier, imported, trip, is_asked=renew_only):
                     self.update([trip_id := earlier.id], **fields)
                 elif renew_only and not earlier:
                     continue
@@ -186,10 +184,13 @@ class TripStore:
         rows = self._study.query("SELECT * FROM trip WHERE path = ? ORDER BY id", (str(file.absolute()),))
         return [TripRecord(*row) for row in rows]
 
-    def _is_same_drive(self, earlier: TripRecord, imported: Imported, trip: Measured) -> bool:
-        return earlier.sha256 == imported.sha256 or self.measured(earlier).windows.could_be_same_drive(
-            trip.windows
-        )
+    def _may_renew(self, earlier: TripRecord, imported: Imported, trip: Measured, *, is_asked: bool) -> bool:
+        if earlier.sha256 == imported.sha256:
+            return True
+        if self.measured(earlier).windows.could_be_same_drive(trip.windows):
+            return True
+        # Asking to read a trip again gives up its old verdicts, but not its ratings.
+        return is_asked and earlier.id not in self.rated_ids()
 
     def _unused_name(self, name: str, path: Path) -> str:
         return next(

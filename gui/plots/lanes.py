@@ -66,7 +66,9 @@ class CurveLane(Lane):
         self.ticks = (-tick, 0, tick) if self.signed else (0, tick / 2, tick)
 
     def scaled_like(self, other: Lane) -> Lane:
-        return replace(self, least_top=max(self._peak, other._peak)) if isinstance(other, CurveLane) else self
+        if isinstance(other, CurveLane) and other._peak > self._peak:
+            return replace(self, least_top=other._peak)
+        return self
 
     def paint(self, painter: QPainter, box: QRectF, span_s: Span) -> None:
         for curve in reversed(self.curves):

@@ -15,7 +15,6 @@ from engine.style.summary import UNSCORED_REASONS
 from engine.text import counted
 from engine.workload.tables import describe
 from resources import __version__
-from sessions.miscounts import files_not_loaded
 from sessions.panel_store import LIVE
 from sessions.report.blocks import Block, Column, Section, Table, Text, shown
 from sessions.report.charts import rule_chart
@@ -118,8 +117,7 @@ def quality(evidence: Evidence) -> Iterator[Section]:
         Text(f"Notes on {counted(len(least), 'trip')}, the least complete first.{rest}", "note"),
         Table([Column("Trip", 2.2, "text"), Column("Judged", 0.85), Column("Notes", 6.5, "text")], notes),
     ]
-    # Names only: a cause may quote the log's folder or its coordinates.
-    if names := [path.name for path in files_not_loaded(evidence.study)]:
+    if names := evidence.names_not_loaded:
         more = f", and {len(names) - MOST_QUALITY_NOTES:,} more" * (len(names) > MOST_QUALITY_NOTES)
         blocks.append(Text(f"Not loaded: {', '.join(names[:MOST_QUALITY_NOTES])}{more}."))
     yield Section("Data quality", blocks)

@@ -15,6 +15,7 @@ from engine.style.verdicts import Verdicts
 from engine.workload.model import WorkloadModel
 from sessions.exports import Disclosure, JudgedFleet, judge_fleet
 from sessions.fleet import Totals, totals
+from sessions.miscounts import files_not_loaded
 from sessions.panel_store import PanelStore
 from sessions.study import Study
 from sessions.workload_store import WorkloadStore
@@ -66,6 +67,11 @@ class Evidence:
     def panel_is_simulated(self) -> bool:
         """Then its names are no secret, and the report must not pass it off as real."""
         return all(name.startswith("Simulated expert ") for name in self.panel.names)
+
+    @cached_property
+    def names_not_loaded(self) -> list[str]:
+        """Names only: a cause may quote the log's folder or its coordinates."""
+        return [path.name for path in files_not_loaded(self.study)]
 
     @cached_property
     def has_named_drivers(self) -> bool:

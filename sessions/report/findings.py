@@ -8,7 +8,7 @@ import numpy as np
 from engine.kinematics.windows import Status
 from engine.panel.alpha import describe_alpha
 from engine.text import clock, counted
-from sessions.miscounts import copies, files_not_loaded
+from sessions.miscounts import copies
 from sessions.panel_store import LIVE, PUBLISHED
 from sessions.report.blocks import Block, Figures, Finding, Section, Text, shown
 from sessions.report.charts import count_bars, share_bars
@@ -132,7 +132,7 @@ def _data(evidence: Evidence) -> Finding:
         )
     if unscored := sum(not trip.summary.scored for trip in trips):
         details.append(f"{counted(unscored, 'trip')} could not be judged at all.")
-    if missing := len(files_not_loaded(evidence.study)):
+    if missing := len(evidence.names_not_loaded):
         details.append(f"The report leaves out {counted(missing, 'file')} that could not be loaded.")
     if repeated := len(copies(evidence.fleet.records)):
         details.append(f"Some logs are identical, so the totals count {counted(repeated, 'trip')} too many.")
