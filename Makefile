@@ -12,8 +12,10 @@ test: lint system-libraries
 lint: .venv/dev.stamp
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
+	rm -rf build/linked && mkdir -p build/linked/roadjury
+	ln -s $(abspath $(wildcard roadjury/*) main.py cli engine gui resources sessions) build/linked/roadjury
 	$(BIN)/mypy
-	$(BIN)/lint-imports
+	cd build/linked && $(abspath $(BIN))/lint-imports --no-logo --config $(CURDIR)/pyproject.toml
 
 screenshots: .venv/run.stamp system-libraries
 	@sh scripts/debian-packages.sh xauth xvfb

@@ -6,7 +6,7 @@ import os
 import sys
 from pathlib import Path
 
-from cli import COMMANDS
+from roadjury.cli import COMMANDS
 
 
 def main() -> None:
@@ -21,20 +21,20 @@ def main() -> None:
     words = sys.argv[1:]
     # A bare word that names no file is a mistyped command, and deserves the usage message.
     if words and (words[0] in COMMANDS or not (Path(words[0]).exists() or Path(words[0]).suffix)):
-        from cli.app import app
+        from roadjury.cli.app import app
 
         # Searching every library's objects for cycles on the way out takes a tenth of a second.
         atexit.register(gc.freeze)
         app(prog_name="roadjury", obj=_try_window)
     else:
-        from gui.app import run
+        from roadjury.gui.app import run
 
         sys.exit(run([Path(word) for word in words]))
 
 
 def _try_window(study: Path) -> str:
     """For `roadjury selftest`, since the command line may not import Qt itself."""
-    from gui.selftest import try_window
+    from roadjury.gui.selftest import try_window
 
     return try_window(study)
 

@@ -6,17 +6,17 @@ from pathlib import Path
 
 import numpy as np
 
-from engine.arrays import Floats
-from engine.fuzzy.rules import published_rule_base
-from engine.kinematics.estimate import estimate_motion
-from engine.kinematics.motion import RATE_HZ, Filter, Motion
-from engine.kinematics.windows import Status, Windows, window_features
-from engine.simulate.driver import PLAN_HZ, Harsh
-from engine.simulate.drives import CLEAN, Drive, Noise, record, simulate_drive
-from engine.style.profile import BUILT_IN_PROFILES, load_profile
-from engine.style.verdicts import Jury, judge
-from engine.trips.loading import load_trips
-from engine.trips.trip import Channel, Role, Trip
+from roadjury.engine.arrays import Floats
+from roadjury.engine.fuzzy.rules import published_rule_base
+from roadjury.engine.kinematics.estimate import estimate_motion
+from roadjury.engine.kinematics.motion import RATE_HZ, Filter, Motion
+from roadjury.engine.kinematics.windows import Status, Windows, window_features
+from roadjury.engine.simulate.driver import PLAN_HZ, Harsh
+from roadjury.engine.simulate.drives import CLEAN, Drive, Noise, record, simulate_drive
+from roadjury.engine.style.profile import BUILT_IN_PROFILES, load_profile
+from roadjury.engine.style.verdicts import Jury, judge
+from roadjury.engine.trips.loading import load_trips
+from roadjury.engine.trips.trip import Channel, Role, Trip
 
 POSITIONS = (Role.X, Role.Y)
 

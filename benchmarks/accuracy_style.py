@@ -6,21 +6,21 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.accuracy_kinematics import POSITIONS, row, windows_of
-from engine.arrays import Floats, runs
-from engine.fuzzy.rules import published_rule_base
-from engine.fuzzy.styles import AGGRESSIVE
-from engine.kinematics.estimate import estimate_motion
-from engine.kinematics.motion import KMH_PER_MS, RATE_HZ
-from engine.kinematics.sampling import moving_mean
-from engine.kinematics.windows import Windows
-from engine.simulate.driver import PLAN_HZ, Harsh
-from engine.simulate.drives import Noise, record, simulate_drive
-from engine.style.calibration import held_out_separation, separation
-from engine.style.profile import Profile, load_profile
-from engine.style.summary import Summary, summarise, total
-from engine.style.verdicts import Jury, judge
-from engine.trips.loading import load_trips
-from engine.trips.trip import Role, Trip
+from roadjury.engine.arrays import Floats, runs
+from roadjury.engine.fuzzy.rules import published_rule_base
+from roadjury.engine.fuzzy.styles import AGGRESSIVE
+from roadjury.engine.kinematics.estimate import estimate_motion
+from roadjury.engine.kinematics.motion import KMH_PER_MS, RATE_HZ
+from roadjury.engine.kinematics.sampling import moving_mean
+from roadjury.engine.kinematics.windows import Windows
+from roadjury.engine.simulate.driver import PLAN_HZ, Harsh
+from roadjury.engine.simulate.drives import Noise, record, simulate_drive
+from roadjury.engine.style.calibration import held_out_separation, separation
+from roadjury.engine.style.profile import Profile, load_profile
+from roadjury.engine.style.summary import Summary, summarise, total
+from roadjury.engine.style.verdicts import Jury, judge
+from roadjury.engine.trips.loading import load_trips
+from roadjury.engine.trips.trip import Role, Trip
 from scripts.derive_road_profile import as_gps_log, both_ways, derive, ordinary_trips
 
 GPS = (*POSITIONS, Role.SPEED, Role.HEADING)

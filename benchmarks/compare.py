@@ -8,14 +8,14 @@ import numpy as np
 
 from benchmarks.timing import process_cost, seconds, show
 from benchmarks.type1_peer import control_system
-from engine.fuzzy.rules import INPUTS, RULES, published_rule_base
-from engine.fuzzy.type1 import infer_type1
-from engine.panel.scale import term_name
-from engine.panel.simulated import simulate_ratings
-from engine.simulate.drives import simulate_drive, write_plain_csv
-from engine.style.profile import load_profile
-from engine.trips.trip import Role
-from sessions.files import write_table
+from roadjury.engine.fuzzy.rules import INPUTS, RULES, published_rule_base
+from roadjury.engine.fuzzy.type1 import infer_type1
+from roadjury.engine.panel.scale import term_name
+from roadjury.engine.panel.simulated import simulate_ratings
+from roadjury.engine.simulate.drives import simulate_drive, write_plain_csv
+from roadjury.engine.style.profile import load_profile
+from roadjury.engine.trips.trip import Role
+from roadjury.sessions.files import write_table
 
 PAPER_WINDOWS = 245_000
 _DRIVE_S = 7200

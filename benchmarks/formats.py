@@ -12,9 +12,9 @@ from asammdf import MDF
 from pynmeagps import NMEAReader
 
 from benchmarks.timing import seconds, show
-from engine.simulate.drives import simulate_drive
-from engine.simulate.samples import write_sample
-from engine.trips.loading import load_trips
+from roadjury.engine.simulate.drives import simulate_drive
+from roadjury.engine.simulate.samples import write_sample
+from roadjury.engine.trips.loading import load_trips
 
 USUAL_ROWS = 18_000
 """Half an hour at 10 Hz."""

@@ -9,10 +9,10 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.peers import ex_fuzzy_system, pyit2fls_system
 from benchmarks.timing import seconds, show
-from engine.arrays import Floats
-from engine.fuzzy.inference import infer
-from engine.fuzzy.rules import published_rule_base
-from engine.style.profile import load_profile
+from roadjury.engine.arrays import Floats
+from roadjury.engine.fuzzy.inference import infer
+from roadjury.engine.fuzzy.rules import published_rule_base
+from roadjury.engine.style.profile import load_profile
 
 
 def returns(peer: Callable[[Floats], object], row: Floats) -> bool:

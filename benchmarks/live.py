@@ -4,16 +4,16 @@ import tempfile
 from pathlib import Path
 
 from benchmarks.timing import seconds, show
-from engine.analysis import MeasureSettings
-from engine.live import LogFollower
-from engine.simulate.drives import simulate_drive, write_plain_csv
-from engine.trips.loading import load_trips
-from engine.trips.trip import ReadOptions
-from engine.workload.fragments import fragments_of
-from engine.workload.learners import TrainingSettings
-from engine.workload.model import WorkloadModel
-from engine.workload.simulated import simulate_workload
-from engine.workload.training import train
+from roadjury.engine.analysis import MeasureSettings
+from roadjury.engine.live import LogFollower
+from roadjury.engine.simulate.drives import simulate_drive, write_plain_csv
+from roadjury.engine.trips.loading import load_trips
+from roadjury.engine.trips.trip import ReadOptions
+from roadjury.engine.workload.fragments import fragments_of
+from roadjury.engine.workload.learners import TrainingSettings
+from roadjury.engine.workload.model import WorkloadModel
+from roadjury.engine.workload.simulated import simulate_workload
+from roadjury.engine.workload.training import train
 
 _UPDATES, _ROWS_PER_UPDATE = 20, 20
 

@@ -15,20 +15,20 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from benchmarks.timing import SHARED_DATA, seconds, show
-from engine.panel import short_form
-from engine.panel.agreement import measure_agreement
-from engine.panel.alpha import RESAMPLES
-from engine.panel.panel import Panel, flipped_rules
-from engine.panel.simulated import simulate_ratings
-from gui.app import create_app
-from gui.rating.desk import Desk
-from gui.waiting import wait_until_idle
-from gui.window import MainWindow
-from sessions.packs import export_pack, merge_packs, read_returned_pack
-from sessions.panel_log import Answer, Kind
-from sessions.panel_store import PanelStore
-from sessions.rating_import import read_panel
-from sessions.study import Study
+from roadjury.engine.panel import short_form
+from roadjury.engine.panel.agreement import measure_agreement
+from roadjury.engine.panel.alpha import RESAMPLES
+from roadjury.engine.panel.panel import Panel, flipped_rules
+from roadjury.engine.panel.simulated import simulate_ratings
+from roadjury.gui.app import create_app
+from roadjury.gui.rating.desk import Desk
+from roadjury.gui.waiting import wait_until_idle
+from roadjury.gui.window import MainWindow
+from roadjury.sessions.packs import export_pack, merge_packs, read_returned_pack
+from roadjury.sessions.panel_log import Answer, Kind
+from roadjury.sessions.panel_store import PanelStore
+from roadjury.sessions.rating_import import read_panel
+from roadjury.sessions.study import Study
 
 EXPERTS = 100
 

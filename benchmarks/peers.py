@@ -4,10 +4,10 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from engine.arrays import Floats, Ints
-from engine.fuzzy.rules import RULE_LEVELS
-from engine.fuzzy.sets import LOWER_HEIGHT, Corners, Term, Variable
-from engine.fuzzy.styles import STYLE
+from roadjury.engine.arrays import Floats, Ints
+from roadjury.engine.fuzzy.rules import RULE_LEVELS
+from roadjury.engine.fuzzy.sets import LOWER_HEIGHT, Corners, Term, Variable
+from roadjury.engine.fuzzy.styles import STYLE
 
 
 def _sloped(corners: Corners) -> list[float]:

@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.csv
 
 from benchmarks.timing import SHARED_DATA, process_cost, show
-from engine.simulate.drives import PLAIN_COLUMNS, simulate_drive
+from roadjury.engine.simulate.drives import PLAIN_COLUMNS, simulate_drive
 
 SCENES = 5000
 

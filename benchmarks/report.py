@@ -8,13 +8,13 @@ from pathlib import Path
 import pandas as pd
 
 from benchmarks.timing import seconds, show
-from engine.simulate.driver import Harsh
-from engine.simulate.drives import simulate_drive, write_plain_csv
-from sessions.exports import write_tables
-from sessions.report.writing import write_report
-from sessions.study import Study
-from sessions.trip_files import ImportRequest, import_file
-from sessions.trip_store import TripStore
+from roadjury.engine.simulate.driver import Harsh
+from roadjury.engine.simulate.drives import simulate_drive, write_plain_csv
+from roadjury.sessions.exports import write_tables
+from roadjury.sessions.report.writing import write_report
+from roadjury.sessions.study import Study
+from roadjury.sessions.trip_files import ImportRequest, import_file
+from roadjury.sessions.trip_store import TripStore
 
 _DIFFERENT_DRIVES, _DRIVE_S, _TRIPS_PER_DRIVER = 10, 1200, 10
 

@@ -20,15 +20,15 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QDialog, QTabBar
 
 from benchmarks.timing import show
-from engine.simulate.drives import simulate_drive, write_plain_csv
-from gui.app import create_app, dispose
-from gui.pages import PAGES, preload_pages
-from gui.panel.exchange import import_ratings
-from gui.waiting import is_busy, wait_until_idle
-from gui.widgets import dialogs
-from gui.window import MainWindow
-from sessions.packs import export_pack
-from sessions.study import Study
+from roadjury.engine.simulate.drives import simulate_drive, write_plain_csv
+from roadjury.gui.app import create_app, dispose
+from roadjury.gui.pages import PAGES, preload_pages
+from roadjury.gui.panel.exchange import import_ratings
+from roadjury.gui.waiting import is_busy, wait_until_idle
+from roadjury.gui.widgets import dialogs
+from roadjury.gui.window import MainWindow
+from roadjury.sessions.packs import export_pack
+from roadjury.sessions.study import Study
 
 
 def page(window: MainWindow, key: str) -> Any:

@@ -7,10 +7,10 @@ from operator import and_
 import numpy as np
 from skfuzzy import control, trapmf
 
-from engine.arrays import Floats, Ints
-from engine.fuzzy.rules import INPUTS, RULE_LEVELS
-from engine.fuzzy.sets import Variable
-from engine.fuzzy.styles import STYLE, STYLE_NAMES
+from roadjury.engine.arrays import Floats, Ints
+from roadjury.engine.fuzzy.rules import INPUTS, RULE_LEVELS
+from roadjury.engine.fuzzy.sets import Variable
+from roadjury.engine.fuzzy.styles import STYLE, STYLE_NAMES
 
 
 def control_system(variables: Sequence[Variable], rule_styles: Ints) -> Callable[[Floats], Floats]:

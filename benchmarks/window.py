@@ -16,23 +16,23 @@ import pyqtgraph as pg
 from PySide6.QtWidgets import QApplication
 
 from benchmarks.timing import process_cost, seconds, show
-from engine.arrays import Floats
-from engine.panel.owa import Quantifier
-from engine.panel.simulated import simulate_ratings
-from engine.simulate.drives import Drive, simulate_drive, write_plain_csv
-from engine.trips.trip import Role
-from gui.app import create_app, dispose
-from gui.plots.timeline import Timeline
-from gui.trip.page import TripPage
-from gui.waiting import wait_until_idle
-from gui.window import MainWindow
-from sessions.panel_log import Answer, Kind
-from sessions.panel_store import PanelStore
-from sessions.study import Study
+from roadjury.engine.arrays import Floats
+from roadjury.engine.panel.owa import Quantifier
+from roadjury.engine.panel.simulated import simulate_ratings
+from roadjury.engine.simulate.drives import Drive, simulate_drive, write_plain_csv
+from roadjury.engine.trips.trip import Role
+from roadjury.gui.app import create_app, dispose
+from roadjury.gui.plots.timeline import Timeline
+from roadjury.gui.trip.page import TripPage
+from roadjury.gui.waiting import wait_until_idle
+from roadjury.gui.window import MainWindow
+from roadjury.sessions.panel_log import Answer, Kind
+from roadjury.sessions.panel_store import PanelStore
+from roadjury.sessions.study import Study
 
 _UNTIL_PAINTED = "window.show(); app.processEvents(); window.grab(); import os; os._exit(0)"
 _BARE = "import pyqtgraph as pg; app = pg.mkQApp(); window = pg.PlotWidget(); window.resize(1366, 700)"
-_OURS = "import main; from gui.app import *; app = create_app(); window = MainWindow()"
+_OURS = "import main; from roadjury.gui.app import *; app = create_app(); window = MainWindow()"
 
 
 def start() -> None:

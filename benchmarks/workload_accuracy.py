@@ -6,13 +6,13 @@ from dataclasses import replace
 import numpy as np
 
 from benchmarks.timing import SHARED_DATA
-from engine.trips.loading import load_trips
-from engine.trips.trip import Role, Trip
-from engine.workload.examples import Protocol
-from engine.workload.fragments import Fragments, fragments_of
-from engine.workload.learners import TrainingSettings
-from engine.workload.model import Learner, WorkloadModel, workload_trace
-from engine.workload.training import train, train_pooled
+from roadjury.engine.trips.loading import load_trips
+from roadjury.engine.trips.trip import Role, Trip
+from roadjury.engine.workload.examples import Protocol
+from roadjury.engine.workload.fragments import Fragments, fragments_of
+from roadjury.engine.workload.learners import TrainingSettings
+from roadjury.engine.workload.model import Learner, WorkloadModel, workload_trace
+from roadjury.engine.workload.training import train, train_pooled
 
 MEASURES = ("correlation", "accuracy", "precision", "recall", "f1")
 

@@ -11,15 +11,15 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
 from benchmarks.timing import SHARED_DATA, seconds, show
-from engine.trips.loading import load_trips
-from engine.trips.trip import Channel, Trip
-from engine.workload.examples import Protocol
-from engine.workload.fragments import fragments_of
-from engine.workload.learners import TrainingSettings
-from engine.workload.levels import DEFAULT_MOST_LEVELS
-from engine.workload.model import Estimator, Learner, workload_trace
-from engine.workload.svm import GRID
-from engine.workload.training import train
+from roadjury.engine.trips.loading import load_trips
+from roadjury.engine.trips.trip import Channel, Trip
+from roadjury.engine.workload.examples import Protocol
+from roadjury.engine.workload.fragments import fragments_of
+from roadjury.engine.workload.learners import TrainingSettings
+from roadjury.engine.workload.levels import DEFAULT_MOST_LEVELS
+from roadjury.engine.workload.model import Estimator, Learner, workload_trace
+from roadjury.engine.workload.svm import GRID
+from roadjury.engine.workload.training import train
 
 TRIP = SHARED_DATA / "workload" / "participant_1.csv"
 

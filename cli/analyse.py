@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from cli.common import (
+from roadjury.cli.common import (
     RatingsCommand,
     for_each_trip,
     jury_options,
@@ -14,12 +14,12 @@ from cli.common import (
     read_options,
     trips_argument,
 )
-from engine.analysis import MeasureSettings, measure_windows, named_apart
-from engine.style.tables import episodes_table, judge_trips, trips_table, windows_table
-from engine.style.verdicts import Jury
-from engine.text import counted
-from engine.trips.trip import ReadOptions
-from sessions.files import TABLE_SUFFIXES, write_table
+from roadjury.engine.analysis import MeasureSettings, measure_windows, named_apart
+from roadjury.engine.style.tables import episodes_table, judge_trips, trips_table, windows_table
+from roadjury.engine.style.verdicts import Jury
+from roadjury.engine.text import counted
+from roadjury.engine.trips.trip import ReadOptions
+from roadjury.sessions.files import TABLE_SUFFIXES, write_table
 
 
 @click.command(cls=RatingsCommand)

@@ -4,9 +4,9 @@ from importlib import import_module
 
 import click
 
-from cli import COMMANDS
-from engine.errors import InputError
-from resources import __version__
+from roadjury.cli import COMMANDS
+from roadjury.engine.errors import InputError
+from roadjury.resources import __version__
 
 REFUSED = "roadjury.refused"
 
@@ -18,7 +18,7 @@ class _Commands(click.Group):
         return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        return import_module(f"cli.{cmd_name}").command if cmd_name in COMMANDS else None
+        return import_module(f"roadjury.cli.{cmd_name}").command if cmd_name in COMMANDS else None
 
     def invoke(self, ctx: click.Context) -> None:
         try:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from cli.common import (
+from roadjury.cli.common import (
     PATH,
     RatingsCommand,
     for_each_trip,
@@ -15,13 +15,13 @@ from cli.common import (
     read_options,
     trips_argument,
 )
-from engine.analysis import MeasureSettings, measure_windows, named_apart
-from engine.style.calibration import calibrate, held_out_separation, separation
-from engine.style.labels import read_labels
-from engine.style.verdicts import Jury
-from engine.text import counted
-from engine.trips.trip import ReadOptions
-from sessions.files import write_text
+from roadjury.engine.analysis import MeasureSettings, measure_windows, named_apart
+from roadjury.engine.style.calibration import calibrate, held_out_separation, separation
+from roadjury.engine.style.labels import read_labels
+from roadjury.engine.style.verdicts import Jury
+from roadjury.engine.text import counted
+from roadjury.engine.trips.trip import ReadOptions
+from roadjury.sessions.files import write_text
 
 
 @click.command(cls=RatingsCommand)

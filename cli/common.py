@@ -10,18 +10,18 @@ from typing import Any, TypeVar
 
 import click
 
-from cli.app import REFUSED
-from engine.analysis import MeasureSettings, each_trip
-from engine.batch import run_batch, run_on_cluster
-from engine.errors import InputError
-from engine.fuzzy.rules import RuleBase, published_rule_base
-from engine.kinematics.motion import Filter
-from engine.panel.panel import Panel
-from engine.progress import Progress
-from engine.style.profile import DEFAULT_PROFILE, load_profile
-from engine.style.verdicts import Jury
-from engine.trips.trip import ReadOptions, Trip
-from sessions.study import Study
+from roadjury.cli.app import REFUSED
+from roadjury.engine.analysis import MeasureSettings, each_trip
+from roadjury.engine.batch import run_batch, run_on_cluster
+from roadjury.engine.errors import InputError
+from roadjury.engine.fuzzy.rules import RuleBase, published_rule_base
+from roadjury.engine.kinematics.motion import Filter
+from roadjury.engine.panel.panel import Panel
+from roadjury.engine.progress import Progress
+from roadjury.engine.style.profile import DEFAULT_PROFILE, load_profile
+from roadjury.engine.style.verdicts import Jury
+from roadjury.engine.trips.trip import ReadOptions, Trip
+from roadjury.sessions.study import Study
 
 Result = TypeVar("Result")
 Command = Callable[..., None]
@@ -70,7 +70,7 @@ def read_options(command: Command) -> Command:
     @click.option("--all-tracks", is_flag=True, help="Every vehicle of a scene, not only its subject.")
     @wraps(command)
     def wrapper(column: tuple[str, ...], dbc: tuple[Path, ...], all_tracks: bool, **rest: Any) -> None:
-        from engine.trips.options import parse_column_choice
+        from roadjury.engine.trips.options import parse_column_choice
 
         try:
             columns = dict(parse_column_choice(text) for text in column)
@@ -134,12 +134,12 @@ def jury_options(command: Command) -> Command:
 
 def _rules(study: Study | None, ratings: Sequence[Path]) -> tuple[RuleBase, Panel | None]:
     if ratings:
-        from sessions.rating_import import read_panel
+        from roadjury.sessions.rating_import import read_panel
 
         panel = read_panel(ratings)
         return panel.rule_base, panel
     if study:
-        from sessions.panel_store import PanelStore
+        from roadjury.sessions.panel_store import PanelStore
 
         store = PanelStore(study)
         return store.rule_base(), store.panel() if store.has_ratings() else None
@@ -172,7 +172,7 @@ def for_each_trip(
     scheduler: str | None = None,
 ) -> list[Result]:
     """The results for every trip under `trips`, in the logs' order. Refused logs are reported."""
-    from engine.trips.loading import find_trip_sources
+    from roadjury.engine.trips.loading import find_trip_sources
 
     sources: dict[Path, Path] = {}
     for path in trips:

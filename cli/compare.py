@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from cli.common import (
+from roadjury.cli.common import (
     RatingsCommand,
     current_panel,
     for_each_trip,
@@ -16,14 +16,14 @@ from cli.common import (
     read_options,
     trips_argument,
 )
-from engine.analysis import MeasureSettings, measure_windows, named_apart
-from engine.compare.comparison import compare
-from engine.compare.filters import in_random_order
-from engine.compare.tables import comparison_tables
-from engine.style.verdicts import Jury
-from engine.text import counted
-from engine.trips.trip import ReadOptions
-from sessions.files import write_table
+from roadjury.engine.analysis import MeasureSettings, measure_windows, named_apart
+from roadjury.engine.compare.comparison import compare
+from roadjury.engine.compare.filters import in_random_order
+from roadjury.engine.compare.tables import comparison_tables
+from roadjury.engine.style.verdicts import Jury
+from roadjury.engine.text import counted
+from roadjury.engine.trips.trip import ReadOptions
+from roadjury.sessions.files import write_table
 
 
 @click.command(cls=RatingsCommand)
@@ -36,7 +36,7 @@ def command(
     trips: tuple[Path, ...], jury: Jury, settings: MeasureSettings, options: ReadOptions, out: Path
 ) -> None:
     """Compare with type-1, single experts, other filters and clustering."""
-    from engine.trips.loading import load_trips
+    from roadjury.engine.trips.loading import load_trips
 
     measured = named_apart(for_each_trip(partial(measure_windows, settings=settings), trips, options))
     logs = in_random_order(

@@ -6,12 +6,12 @@ from pathlib import Path
 
 import click
 
-from cli.common import PATH, out_folder_option, refuse
-from engine.errors import InputError
-from engine.panel.owa import Quantifier, parse_quantifier
-from sessions.files import write_table, write_text
-from sessions.panel_export import panel_statistics, rules_table
-from sessions.rating_import import gather_ratings
+from roadjury.cli.common import PATH, out_folder_option, refuse
+from roadjury.engine.errors import InputError
+from roadjury.engine.panel.owa import Quantifier, parse_quantifier
+from roadjury.sessions.files import write_table, write_text
+from roadjury.sessions.panel_export import panel_statistics, rules_table
+from roadjury.sessions.rating_import import gather_ratings
 
 
 def _quantifier(context: click.Context, parameter: click.Parameter, text: str | None) -> Quantifier | None:

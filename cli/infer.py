@@ -4,11 +4,11 @@ from pathlib import Path
 
 import click
 
-from cli.common import PATH, RatingsCommand, jury_options, out_file_option, progress_bar, refuse
-from engine.style.feature_table import needs_estimates, read_feature_table, score_table
-from engine.style.verdicts import Jury
-from engine.text import counted
-from sessions.files import write_table
+from roadjury.cli.common import PATH, RatingsCommand, jury_options, out_file_option, progress_bar, refuse
+from roadjury.engine.style.feature_table import needs_estimates, read_feature_table, score_table
+from roadjury.engine.style.verdicts import Jury
+from roadjury.engine.text import counted
+from roadjury.sessions.files import write_table
 
 
 @click.command(cls=RatingsCommand)

@@ -4,10 +4,10 @@ from pathlib import Path
 
 import click
 
-from cli.common import PATH, out_file_option, progress_bar
-from sessions.exports import Disclosure
-from sessions.report.writing import REPORT_KINDS, write_report
-from sessions.study import Study
+from roadjury.cli.common import PATH, out_file_option, progress_bar
+from roadjury.sessions.exports import Disclosure
+from roadjury.sessions.report.writing import REPORT_KINDS, write_report
+from roadjury.sessions.study import Study
 
 
 @click.command()

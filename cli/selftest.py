@@ -11,7 +11,7 @@ from pathlib import Path
 
 import click
 
-from resources import __version__
+from roadjury.resources import __version__
 
 
 @click.command()
@@ -20,7 +20,7 @@ from resources import __version__
 def command(try_window: Callable[[Path], str], no_window: bool) -> None:
     """Check this installation on simulated data. Your studies and settings are not touched."""
     # The command line knows nothing of Qt, so main.py hands over the window's step.
-    from sessions.selftest import SelfTest
+    from roadjury.sessions.selftest import SelfTest
 
     click.echo(f"RoadJury {__version__} on {platform.platform()}")
     with _scratch_home() as folder:

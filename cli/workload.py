@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from cli.common import (
+from roadjury.cli.common import (
     PATH,
     for_each_trip,
     out_folder_option,
@@ -14,19 +14,19 @@ from cli.common import (
     refuse,
     trips_argument,
 )
-from engine.analysis import name_candidates
-from engine.errors import InputError
-from engine.progress import part_of
-from engine.trips.trip import ReadOptions, Trip
-from engine.workload import tables
-from engine.workload.examples import Protocol
-from engine.workload.fragments import Fragments, fragments_of
-from engine.workload.learners import TrainingSettings
-from engine.workload.levels import DEFAULT_MOST_LEVELS, MOST_LEVELS
-from engine.workload.model import Learner, WorkloadModel
-from engine.workload.rating_file import read_ratings
-from engine.workload.training import Unrated, train, train_pooled
-from sessions.files import write_table
+from roadjury.engine.analysis import name_candidates
+from roadjury.engine.errors import InputError
+from roadjury.engine.progress import part_of
+from roadjury.engine.trips.trip import ReadOptions, Trip
+from roadjury.engine.workload import tables
+from roadjury.engine.workload.examples import Protocol
+from roadjury.engine.workload.fragments import Fragments, fragments_of
+from roadjury.engine.workload.learners import TrainingSettings
+from roadjury.engine.workload.levels import DEFAULT_MOST_LEVELS, MOST_LEVELS
+from roadjury.engine.workload.model import Learner, WorkloadModel
+from roadjury.engine.workload.rating_file import read_ratings
+from roadjury.engine.workload.training import Unrated, train, train_pooled
+from roadjury.sessions.files import write_table
 
 Drivers = dict[str, list[Fragments]]
 _LEVEL_COUNT = click.IntRange(2, MOST_LEVELS)

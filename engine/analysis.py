@@ -7,10 +7,10 @@ from itertools import count
 from pathlib import Path
 from typing import TypeVar
 
-from engine.kinematics.estimate import estimate_motion
-from engine.kinematics.motion import Filter, Motion
-from engine.kinematics.windows import Windows, window_features
-from engine.trips.trip import ReadOptions, Trip
+from roadjury.engine.kinematics.estimate import estimate_motion
+from roadjury.engine.kinematics.motion import Filter, Motion
+from roadjury.engine.kinematics.windows import Windows, window_features
+from roadjury.engine.trips.trip import ReadOptions, Trip
 
 Result = TypeVar("Result")
 
@@ -64,7 +64,7 @@ def each_trip(
     function: Callable[[Trip], Result], options: ReadOptions, path: Path
 ) -> tuple[list[Result], tuple[str, ...]]:
     """The work on one file: a result for each of its trips, and why any log in it was refused."""
-    from engine.trips.loading import load_trips
+    from roadjury.engine.trips.loading import load_trips
 
     trips = load_trips(path, options)
     return list(map(function, trips)), trips[0].refusals

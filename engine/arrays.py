@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.cores import side_by_side
+from roadjury.engine.cores import side_by_side
 
 Floats = NDArray[np.floating]
 Ints = NDArray[np.integer]

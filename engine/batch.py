@@ -7,14 +7,13 @@ import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
-from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any, Generic, TypeVar
 
-from engine.cores import usable_cores
-from engine.errors import InputError
-from engine.progress import Progress, ignore_progress
+from roadjury.engine.cores import usable_cores
+from roadjury.engine.errors import InputError
+from roadjury.engine.progress import Progress, ignore_progress
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -82,14 +81,7 @@ def run_on_cluster(
     except (OSError, ValueError) as error:
         raise InputError(f"{scheduler}: no Dask scheduler answers there ({error})") from error
 
-    def find_program() -> None:
-        """Nested, so that it travels whole. From a wheel, `engine` appears only with this import."""
-        with suppress(ImportError):
-            import roadjury  # noqa: F401
-
     with client:
-        client.run_on_scheduler(find_program)
-        client.register_worker_callbacks(find_program)
         tasks = {client.submit(_attempt, function, [entry], pure=False): entry for entry in enumerate(items)}
         for task in as_completed(tasks):
             if task.status == "finished":

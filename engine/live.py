@@ -14,17 +14,17 @@ from pathlib import Path
 
 import numpy as np
 
-from engine.analysis import MeasureSettings, measure
-from engine.arrays import Floats
-from engine.errors import InputError
-from engine.kinematics.motion import HORIZON_S, Motion
-from engine.kinematics.windows import Windows
-from engine.trips.assembly import assemble
-from engine.trips.formats.opening import text_tables
-from engine.trips.growing import GrowingText
-from engine.trips.trip import Channel, ColumnChoice, ReadOptions, Role, Trip
-from engine.workload.growing import GrowingTrace
-from engine.workload.model import WorkloadModel, WorkloadTrace
+from roadjury.engine.analysis import MeasureSettings, measure
+from roadjury.engine.arrays import Floats
+from roadjury.engine.errors import InputError
+from roadjury.engine.kinematics.motion import HORIZON_S, Motion
+from roadjury.engine.kinematics.windows import Windows
+from roadjury.engine.trips.assembly import assemble
+from roadjury.engine.trips.formats.opening import text_tables
+from roadjury.engine.trips.growing import GrowingText
+from roadjury.engine.trips.trip import Channel, ColumnChoice, ReadOptions, Role, Trip
+from roadjury.engine.workload.growing import GrowingTrace
+from roadjury.engine.workload.model import WorkloadModel, WorkloadTrace
 
 _SIGNALS = [field.name for field in fields(Motion) if field.type == Floats]
 _SPARE_S = 30.0

@@ -14,9 +14,9 @@ import warnings
 from collections import Counter
 from pathlib import Path
 
-from engine.errors import InputError
 from fuzz.mutations import mutate
 from fuzz.targets import TARGETS, Target
+from roadjury.engine.errors import InputError
 
 MEMORY_BYTES = 2 * 2**30
 CASE_CPU_S = 5

@@ -8,18 +8,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.analysis import MeasureSettings, measure
-from engine.fuzzy.rules import published_rule_base
-from engine.simulate.drives import simulate_drive
-from engine.simulate.samples import write_sample
-from engine.style.profile import load_profile
-from engine.style.verdicts import Jury, judge
-from engine.trips.loading import load_trips
-from sessions.packs import Pack, export_pack, merge_packs, read_returned_pack
-from sessions.panel_log import Answer, Kind
-from sessions.panel_store import PanelStore
-from sessions.rating_import import read_panel
-from sessions.study import Study
+from roadjury.engine.analysis import MeasureSettings, measure
+from roadjury.engine.fuzzy.rules import published_rule_base
+from roadjury.engine.simulate.drives import simulate_drive
+from roadjury.engine.simulate.samples import write_sample
+from roadjury.engine.style.profile import load_profile
+from roadjury.engine.style.verdicts import Jury, judge
+from roadjury.engine.trips.loading import load_trips
+from roadjury.sessions.packs import Pack, export_pack, merge_packs, read_returned_pack
+from roadjury.sessions.panel_log import Answer, Kind
+from roadjury.sessions.panel_store import PanelStore
+from roadjury.sessions.rating_import import read_panel
+from roadjury.sessions.study import Study
 
 _RESOURCES = Path(__file__).parents[1] / "resources"
 

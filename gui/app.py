@@ -12,14 +12,14 @@ from types import TracebackType
 from PySide6.QtCore import QEvent, QTimer
 from PySide6.QtWidgets import QApplication, QDialog
 
-from engine.errors import InputError
-from gui import preferences
-from gui.pages import preload_pages
-from gui.theme import apply_theme
-from gui.widgets import dialogs
-from gui.window import MainWindow
-from resources import __version__
-from sessions.folders import log_folder
+from roadjury.engine.errors import InputError
+from roadjury.gui import preferences
+from roadjury.gui.pages import preload_pages
+from roadjury.gui.theme import apply_theme
+from roadjury.gui.widgets import dialogs
+from roadjury.gui.window import MainWindow
+from roadjury.resources import __version__
+from roadjury.sessions.folders import log_folder
 
 _MANY_MODULES = 50
 

@@ -7,12 +7,12 @@ from pathlib import Path
 from PySide6.QtCore import Qt, qVersion
 from PySide6.QtWidgets import QDialog, QLabel, QWidget
 
-from gui.manual import Manual
-from gui.theme import icon
-from gui.widgets import dialogs
-from gui.widgets.basics import STRETCH, button, column, label, row
-from resources import __version__
-from sessions.folders import log_folder, settings_folder
+from roadjury.gui.manual import Manual
+from roadjury.gui.theme import icon
+from roadjury.gui.widgets import dialogs
+from roadjury.gui.widgets.basics import STRETCH, button, column, label, row
+from roadjury.resources import __version__
+from roadjury.sessions.folders import log_folder, settings_folder
 
 _ABOUT = """Judges driving style with a panel's fuzzy rules, and infers each driver's workload. \
 It works offline and sends nothing anywhere.

@@ -8,17 +8,17 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
-from engine.errors import InputError
-from engine.progress import Progress
-from engine.text import counted
-from engine.trips.trip import ReadOptions
-from gui.widgets.notice import cause_of
-from sessions.importing import FileResult, import_into
-from sessions.miscounts import files_not_loaded, keep_files_not_loaded
-from sessions.trip_files import ImportRequest
+from roadjury.engine.errors import InputError
+from roadjury.engine.progress import Progress
+from roadjury.engine.text import counted
+from roadjury.engine.trips.trip import ReadOptions
+from roadjury.gui.widgets.notice import cause_of
+from roadjury.sessions.importing import FileResult, import_into
+from roadjury.sessions.miscounts import files_not_loaded, keep_files_not_loaded
+from roadjury.sessions.trip_files import ImportRequest
 
 if TYPE_CHECKING:
-    from gui.workspace import Workspace
+    from roadjury.gui.workspace import Workspace
 
 CANCELLED = "Reading was stopped before this file was added."
 
@@ -42,7 +42,7 @@ class Importer(QObject):
         settings = self._workspace.study.measure_settings
 
         def requests() -> list[ImportRequest]:
-            from engine.trips.loading import find_trip_sources
+            from roadjury.engine.trips.loading import find_trip_sources
 
             if not (sources := find_trip_sources(paths)):
                 raise InputError(f"{paths[0]}: the folder holds no trip logs.")
@@ -64,7 +64,7 @@ class Importer(QObject):
         self._read(lambda: [ImportRequest(r.file, settings, r.read_options, renew_only=True) for r in chosen])
 
     def choose_columns(self, parent: QWidget, path: Path, options: ReadOptions | None = None) -> None:
-        from gui.importing.dialog import ImportDialog
+        from roadjury.gui.importing.dialog import ImportDialog
 
         dialog = ImportDialog(path, options or ReadOptions(), self._workspace.jobs, parent)
 

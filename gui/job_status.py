@@ -2,8 +2,8 @@
 
 from PySide6.QtWidgets import QProgressBar, QWidget
 
-from gui.jobs import Jobs
-from gui.widgets.basics import button, label, row
+from roadjury.gui.jobs import Jobs
+from roadjury.gui.widgets.basics import button, label, row
 
 
 class JobStatus(QWidget):

@@ -9,8 +9,8 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from engine.errors import Cancelled, InputError
-from engine.progress import Progress
+from roadjury.engine.errors import Cancelled, InputError
+from roadjury.engine.progress import Progress
 
 Result = TypeVar("Result")
 _POLL_MS = 15

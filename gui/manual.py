@@ -9,10 +9,10 @@ from PySide6.QtGui import QDesktopServices, QImage, QPagedPaintDevice, QPageLayo
 from PySide6.QtPrintSupport import QPrintDialog, QPrinter
 from PySide6.QtWidgets import QDialog, QLineEdit, QListWidget, QPushButton, QTextBrowser, QWidget
 
-import resources
-from gui.theme import LIGHT, Colours, colours
-from gui.widgets.basics import button, column, row
-from gui.widgets.notice import Notice
+from roadjury import resources
+from roadjury.gui.theme import LIGHT, Colours, colours
+from roadjury.gui.widgets.basics import button, column, row
+from roadjury.gui.widgets.notice import Notice
 
 DOCS = resources.FOLDER.parent / "docs"
 _FIRST_PAGES = ("expert", "facilitator", "engineer", "technician", "formats", "command-line")

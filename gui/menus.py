@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu
 
-from gui import preferences
-from gui.pages import PAGES
-from gui.theme import THEMES
+from roadjury.gui import preferences
+from roadjury.gui.pages import PAGES
+from roadjury.gui.theme import THEMES
 
 if TYPE_CHECKING:
-    from gui.window import MainWindow
+    from roadjury.gui.window import MainWindow
 
 _Key = QKeySequence.StandardKey
 _PAGE_COMMANDS = ("undo", "redo", "save_picture")
@@ -36,7 +36,7 @@ def build_menus(window: "MainWindow") -> dict[str, QAction]:
         return lambda: getattr(window.view.current, method)()
 
     def export(kind: str) -> None:
-        from gui.export.commands import export_report, export_tables
+        from roadjury.gui.export.commands import export_report, export_tables
 
         (export_report if kind == "report" else export_tables)(window, window.workspace)
 
@@ -80,10 +80,10 @@ def build_menus(window: "MainWindow") -> dict[str, QAction]:
         help_menu,
         "help",
         "&Manual",
-        lambda: import_module("gui.help").show_manual(window, PAGES[window.view.current_key].manual),
+        lambda: import_module("roadjury.gui.help").show_manual(window, PAGES[window.view.current_key].manual),
         "F1",
     )
-    add(help_menu, "about", "&About RoadJury", lambda: import_module("gui.help").show_about(window))
+    add(help_menu, "about", "&About RoadJury", lambda: import_module("roadjury.gui.help").show_about(window))
     return commands
 
 

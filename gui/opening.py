@@ -5,17 +5,17 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from engine.errors import InputError
-from engine.progress import Progress
-from gui import preferences
-from gui.widgets import dialogs
-from sessions.files import unused_path
-from sessions.folders import studies_folder
-from sessions.study import PACK_SUFFIX, STUDY_SUFFIX, Study
-from sessions.trip_store import TripStore
+from roadjury.engine.errors import InputError
+from roadjury.engine.progress import Progress
+from roadjury.gui import preferences
+from roadjury.gui.widgets import dialogs
+from roadjury.sessions.files import unused_path
+from roadjury.sessions.folders import studies_folder
+from roadjury.sessions.study import PACK_SUFFIX, STUDY_SUFFIX, Study
+from roadjury.sessions.trip_store import TripStore
 
 if TYPE_CHECKING:
-    from gui.window import MainWindow
+    from roadjury.gui.window import MainWindow
 
 _STUDY_KIND = {STUDY_SUFFIX: "RoadJury study"}
 _JOB = "open"
@@ -58,7 +58,7 @@ class Opener:
         path = _demo_path()
 
         def work(progress: Progress) -> Study:
-            from sessions.demo import create_demo
+            from roadjury.sessions.demo import create_demo
 
             if not path.exists():
                 create_demo(path, progress)
@@ -114,7 +114,7 @@ class Opener:
             self.open(others)
 
     def _open_pack(self, path: Path) -> None:
-        from gui.rating.desk import open_pack
+        from roadjury.gui.rating.desk import open_pack
 
         open_pack(self._window.workspace, path)
 
@@ -124,7 +124,7 @@ class Opener:
         if len(ratings) == 1 and ratings[0].suffix.lower() == PACK_SUFFIX and not workspace.panel.experts():
             self._open_pack(ratings[0])
         elif ratings:
-            from gui.panel.exchange import import_ratings
+            from roadjury.gui.panel.exchange import import_ratings
 
             import_ratings(workspace, ratings)
         if trips:
@@ -137,7 +137,7 @@ def _demo_path() -> Path:
 
 def _sorted(paths: Sequence[Path]) -> tuple[list[Path], list[Path]]:
     """Those that hold ratings, and the rest."""
-    from sessions.rating_sources import holds_ratings
+    from roadjury.sessions.rating_sources import holds_ratings
 
     ratings = [path for path in paths if holds_ratings(path)]
     return ratings, [path for path in paths if path not in ratings]

@@ -6,9 +6,9 @@ from PySide6.QtCore import Qt, SignalInstance
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from gui.widgets.basics import STRETCH, boxed, button, column, label, row
-from gui.widgets.notice import Notice
-from gui.workspace import Workspace
+from roadjury.gui.widgets.basics import STRETCH, boxed, button, column, label, row
+from roadjury.gui.widgets.notice import Notice
+from roadjury.gui.workspace import Workspace
 
 
 class Page(QWidget):

@@ -4,8 +4,8 @@ import threading
 from dataclasses import dataclass
 from importlib import import_module
 
-from gui.page import Page
-from gui.workspace import Workspace
+from roadjury.gui.page import Page
+from roadjury.gui.workspace import Workspace
 
 
 @dataclass(frozen=True)
@@ -22,16 +22,20 @@ class PageEntry:
 
 
 PAGES = {
-    "start": PageEntry("", "Start", "gui.start_page", "StartPage", "engineer"),
-    "experts": PageEntry("Panel", "Experts", "gui.panel.experts_page", "ExpertsPage", "facilitator"),
-    "rate": PageEntry("Panel", "Rate", "gui.rating.page", "RatePage", "expert"),
-    "consensus": PageEntry("Panel", "Consensus", "gui.panel.consensus_page", "ConsensusPage", "facilitator"),
-    "agreement": PageEntry("Panel", "Agreement", "gui.panel.agreement_page", "AgreementPage", "facilitator"),
-    "fleet": PageEntry("Driving", "Fleet", "gui.fleet.page", "FleetPage", "engineer"),
-    "trip": PageEntry("Driving", "Trip", "gui.trip.page", "TripPage", "engineer"),
-    "workload": PageEntry("Driving", "Workload", "gui.workload.page", "WorkloadPage", "workload"),
-    "profile": PageEntry("Method", "Profile", "gui.profile.page", "ProfilePage", "profiles"),
-    "compare": PageEntry("Method", "Compare", "gui.compare.page", "ComparePage", "comparison"),
+    "start": PageEntry("", "Start", "roadjury.gui.start_page", "StartPage", "engineer"),
+    "experts": PageEntry("Panel", "Experts", "roadjury.gui.panel.experts_page", "ExpertsPage", "facilitator"),
+    "rate": PageEntry("Panel", "Rate", "roadjury.gui.rating.page", "RatePage", "expert"),
+    "consensus": PageEntry(
+        "Panel", "Consensus", "roadjury.gui.panel.consensus_page", "ConsensusPage", "facilitator"
+    ),
+    "agreement": PageEntry(
+        "Panel", "Agreement", "roadjury.gui.panel.agreement_page", "AgreementPage", "facilitator"
+    ),
+    "fleet": PageEntry("Driving", "Fleet", "roadjury.gui.fleet.page", "FleetPage", "engineer"),
+    "trip": PageEntry("Driving", "Trip", "roadjury.gui.trip.page", "TripPage", "engineer"),
+    "workload": PageEntry("Driving", "Workload", "roadjury.gui.workload.page", "WorkloadPage", "workload"),
+    "profile": PageEntry("Method", "Profile", "roadjury.gui.profile.page", "ProfilePage", "profiles"),
+    "compare": PageEntry("Method", "Compare", "roadjury.gui.compare.page", "ComparePage", "comparison"),
 }
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from PySide6.QtCore import QSettings
 
-from sessions.folders import settings_folder
+from roadjury.sessions.folders import settings_folder
 
 _MOST_RECENT = 8
 

@@ -5,13 +5,13 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QApplication
 
-from gui.app import create_app, dispose
-from gui.manual import Manual, manual_pages
-from gui.pages import PAGES
-from gui.waiting import wait_until_idle
-from gui.window import MainWindow
-from sessions.selftest import expect
-from sessions.study import Study
+from roadjury.gui.app import create_app, dispose
+from roadjury.gui.manual import Manual, manual_pages
+from roadjury.gui.pages import PAGES
+from roadjury.gui.waiting import wait_until_idle
+from roadjury.gui.window import MainWindow
+from roadjury.sessions.selftest import expect
+from roadjury.sessions.study import Study
 
 
 def try_window(study: Path) -> str:

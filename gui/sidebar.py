@@ -3,9 +3,9 @@
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtWidgets import QButtonGroup, QFrame, QPushButton
 
-from gui.pages import PAGES
-from gui.theme import icon
-from gui.widgets.basics import column, label, row
+from roadjury.gui.pages import PAGES
+from roadjury.gui.theme import icon
+from roadjury.gui.widgets.basics import column, label, row
 
 _WIDTH = 156
 

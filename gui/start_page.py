@@ -7,12 +7,12 @@ from PySide6.QtCore import QSize
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QPushButton, QWidget
 
-from gui import preferences
-from gui.page import Page
-from gui.theme import icon
-from gui.widgets.basics import STRETCH, boxed, button, card, column, label, row
-from gui.widgets.table import Column, RecordTable
-from gui.workspace import Workspace
+from roadjury.gui import preferences
+from roadjury.gui.page import Page
+from roadjury.gui.theme import icon
+from roadjury.gui.widgets.basics import STRETCH, boxed, button, card, column, label, row
+from roadjury.gui.widgets.table import Column, RecordTable
+from roadjury.gui.workspace import Workspace
 
 
 class StartPage(Page):

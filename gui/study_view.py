@@ -3,12 +3,12 @@
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from gui.page import Page
-from gui.pages import PAGES
-from gui.sidebar import Sidebar
-from gui.widgets.basics import column, row
-from gui.widgets.notice import Notice
-from gui.workspace import Workspace
+from roadjury.gui.page import Page
+from roadjury.gui.pages import PAGES
+from roadjury.gui.sidebar import Sidebar
+from roadjury.gui.widgets.basics import column, row
+from roadjury.gui.widgets.notice import Notice
+from roadjury.gui.workspace import Workspace
 
 
 class StudyView(QWidget):

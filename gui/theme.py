@@ -8,8 +8,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QIcon, QPalette
 from PySide6.QtWidgets import QApplication
 
-import resources
-from resources.colours import STYLE_COLOURS, WORKLOAD_COLOURS
+from roadjury import resources
+from roadjury.resources.colours import STYLE_COLOURS, WORKLOAD_COLOURS
 
 THEMES = ("system", "light", "dark")
 

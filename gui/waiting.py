@@ -4,7 +4,7 @@ import time
 
 from PySide6.QtCore import QEventLoop, QTimer
 
-from gui.window import MainWindow
+from roadjury.gui.window import MainWindow
 
 _TURN_MS = 10
 _QUIET_TURNS = 3

@@ -7,17 +7,17 @@ from PySide6.QtCore import QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QMainWindow
 
-from gui import preferences
-from gui.job_status import JobStatus
-from gui.menus import build_menus, enable_commands
-from gui.opening import Opener
-from gui.study_view import StudyView
-from gui.theme import apply_theme, icon
-from gui.widgets import dialogs
-from gui.widgets.basics import label
-from gui.workspace import Workspace
-from sessions.folders import studies_folder
-from sessions.study import STUDY_SUFFIX, Study
+from roadjury.gui import preferences
+from roadjury.gui.job_status import JobStatus
+from roadjury.gui.menus import build_menus, enable_commands
+from roadjury.gui.opening import Opener
+from roadjury.gui.study_view import StudyView
+from roadjury.gui.theme import apply_theme, icon
+from roadjury.gui.widgets import dialogs
+from roadjury.gui.widgets.basics import label
+from roadjury.gui.workspace import Workspace
+from roadjury.sessions.folders import studies_folder
+from roadjury.sessions.study import STUDY_SUFFIX, Study
 
 _ROOMY = QSize(1440, 880)
 

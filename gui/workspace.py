@@ -6,14 +6,14 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
-from engine.arrays import Ints
-from engine.style.profile import Profile
-from engine.style.verdicts import Jury
-from gui.importer import Importer
-from gui.jobs import Jobs
-from sessions.panel_store import LIVE, PanelStore
-from sessions.study import Study
-from sessions.trip_store import TripStore
+from roadjury.engine.arrays import Ints
+from roadjury.engine.style.profile import Profile
+from roadjury.engine.style.verdicts import Jury
+from roadjury.gui.importer import Importer
+from roadjury.gui.jobs import Jobs
+from roadjury.sessions.panel_store import LIVE, PanelStore
+from roadjury.sessions.study import Study
+from roadjury.sessions.trip_store import TripStore
 
 
 class Workspace(QObject):

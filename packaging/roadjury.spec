@@ -11,23 +11,28 @@ from PyInstaller.utils.hooks import collect_submodules
 
 HERE, WORK = Path(CONF["specpath"]), Path(CONF["workpath"])
 ROOT = HERE.parent
-sys.path[:0] = [str(HERE), str(ROOT)]
+sys.path.insert(0, str(HERE))
 
 from icons import write_ico
 from notices import packages_of, write_notices
 from trimming import EXCLUDED_MODULES, is_system_library, trimmed
 
 ON_WINDOWS = sys.platform == "win32"
+# PyInstaller does not follow `__path__`, so it gets a copy that is laid out as the wheel is.
+SOURCE = WORK / "source"
+shutil.copytree(ROOT / "roadjury", SOURCE / "roadjury")
+for folder in ("cli", "docs", "engine", "gui", "resources", "sessions"):
+    shutil.copytree(ROOT / folder, SOURCE / "roadjury" / folder)
+shutil.copy(ROOT / "main.py", SOURCE)
 OWN_FILES = [
-    path.relative_to(ROOT)
-    for folder in ("cli", "docs", "engine", "gui", "resources", "sessions")
-    for path in (ROOT / folder).rglob("*")
+    path.relative_to(SOURCE)
+    for path in (SOURCE / "roadjury").rglob("*")
     if path.is_file() and path.suffix != ".pyc"
 ]
 
 analysis = Analysis(
-    [str(ROOT / "main.py")],
-    pathex=[str(ROOT)],
+    [str(SOURCE / "main.py")],
+    pathex=[str(SOURCE)],
     # Pages and commands are imported by name, and so are canmatrix's readers.
     hiddenimports=[
         *(
@@ -38,7 +43,7 @@ analysis = Analysis(
         "canmatrix.formats.dbc",
         *collect_submodules("chardet"),
     ],
-    datas=[(str(ROOT / path), str(path.parent)) for path in OWN_FILES if path.suffix != ".py"],
+    datas=[(str(SOURCE / path), str(path.parent)) for path in OWN_FILES if path.suffix != ".py"],
     runtime_hooks=[str(HERE / "windows" / "under_wine.py")] if ON_WINDOWS else [],
     excludes=EXCLUDED_MODULES,
     # Loose modules serve both programs, compress better, and can be replaced, as the LGPL asks.

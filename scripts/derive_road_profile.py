@@ -12,15 +12,15 @@ from pathlib import Path
 
 import numpy as np
 
-import resources
-from engine.fuzzy.rules import INPUTS
-from engine.kinematics.estimate import estimate_motion
-from engine.kinematics.windows import Status, Windows, window_features
-from engine.style.ordinary import fit_ordinary
-from engine.style.placing import pace_variable, size_variable
-from engine.style.profile import Profile
-from engine.trips.loading import load_trips
-from engine.trips.trip import Channel, Role, Trip
+from roadjury import resources
+from roadjury.engine.fuzzy.rules import INPUTS
+from roadjury.engine.kinematics.estimate import estimate_motion
+from roadjury.engine.kinematics.windows import Status, Windows, window_features
+from roadjury.engine.style.ordinary import fit_ordinary
+from roadjury.engine.style.placing import pace_variable, size_variable
+from roadjury.engine.style.profile import Profile
+from roadjury.engine.trips.loading import load_trips
+from roadjury.engine.trips.trip import Channel, Role, Trip
 
 ORDINARY_LOGS = (
     "trips/canedge/00000002-60FE415D.decoded.mf4",

@@ -10,14 +10,14 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
-from engine.panel.simulated import simulate_ratings
-from engine.trips.trip import ReadOptions
-from gui.app import create_app, dispose
-from gui.importing.dialog import ImportDialog
-from gui.pages import PAGES
-from gui.rating.desk import Desk
-from gui.waiting import wait_until_idle
-from gui.window import MainWindow
+from roadjury.engine.panel.simulated import simulate_ratings
+from roadjury.engine.trips.trip import ReadOptions
+from roadjury.gui.app import create_app, dispose
+from roadjury.gui.importing.dialog import ImportDialog
+from roadjury.gui.pages import PAGES
+from roadjury.gui.rating.desk import Desk
+from roadjury.gui.waiting import wait_until_idle
+from roadjury.gui.window import MainWindow
 
 
 def main(folder: Path, theme: str) -> None:

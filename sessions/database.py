@@ -8,9 +8,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
-from engine.errors import InputError
-from sessions import sqlite_file
-from sessions.files import replacing, unused_path
+from roadjury.engine.errors import InputError
+from roadjury.sessions import sqlite_file
+from roadjury.sessions.files import replacing, unused_path
 
 _SCHEMA_FOLDER = Path(__file__).parent / "schema"
 

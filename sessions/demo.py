@@ -2,21 +2,21 @@
 
 from pathlib import Path
 
-from engine.panel.owa import DEFAULT_QUANTIFIER, PRESETS
-from engine.panel.simulated import simulate_ratings
-from engine.progress import Progress, ignore_progress, part_of
-from engine.simulate.driver import Harsh
-from engine.simulate.drives import simulate_drive, write_plain_csv
-from engine.workload.learners import TrainingSettings
-from engine.workload.model import Learner
-from engine.workload.simulated import simulate_workload
-from sessions.files import replacing
-from sessions.panel_store import PanelStore
-from sessions.study import Study
-from sessions.trip_files import ImportRequest, import_file
-from sessions.trip_store import TripStore
-from sessions.workload_store import WorkloadStore
-from sessions.workload_training import train_study
+from roadjury.engine.panel.owa import DEFAULT_QUANTIFIER, PRESETS
+from roadjury.engine.panel.simulated import simulate_ratings
+from roadjury.engine.progress import Progress, ignore_progress, part_of
+from roadjury.engine.simulate.driver import Harsh
+from roadjury.engine.simulate.drives import simulate_drive, write_plain_csv
+from roadjury.engine.workload.learners import TrainingSettings
+from roadjury.engine.workload.model import Learner
+from roadjury.engine.workload.simulated import simulate_workload
+from roadjury.sessions.files import replacing
+from roadjury.sessions.panel_store import PanelStore
+from roadjury.sessions.study import Study
+from roadjury.sessions.trip_files import ImportRequest, import_file
+from roadjury.sessions.trip_store import TripStore
+from roadjury.sessions.workload_store import WorkloadStore
+from roadjury.sessions.workload_training import train_study
 
 _EXPERTS = 8
 _DURATION_S = 900

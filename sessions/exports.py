@@ -8,20 +8,20 @@ from typing import Any
 
 import numpy as np
 
-from engine.arrays import Floats
-from engine.errors import InputError
-from engine.fuzzy.styles import STYLE_NAMES
-from engine.progress import Progress, ignore_progress, part_of
-from engine.style.tables import Judged, episodes_table, judge_trips, trips_table, windows_table
-from engine.style.verdicts import Jury
-from engine.trips.trip import Role
-from sessions.files import write_table, write_workbook
-from sessions.fleet import FleetRow, Totals, driver_totals, totals
-from sessions.fleet_workload import estimate_workloads, kept_workload
-from sessions.panel_store import PanelStore
-from sessions.study import Study
-from sessions.trip_store import TripRecord, TripStore
-from sessions.workload_store import WorkloadStore
+from roadjury.engine.arrays import Floats
+from roadjury.engine.errors import InputError
+from roadjury.engine.fuzzy.styles import STYLE_NAMES
+from roadjury.engine.progress import Progress, ignore_progress, part_of
+from roadjury.engine.style.tables import Judged, episodes_table, judge_trips, trips_table, windows_table
+from roadjury.engine.style.verdicts import Jury
+from roadjury.engine.trips.trip import Role
+from roadjury.sessions.files import write_table, write_workbook
+from roadjury.sessions.fleet import FleetRow, Totals, driver_totals, totals
+from roadjury.sessions.fleet_workload import estimate_workloads, kept_workload
+from roadjury.sessions.panel_store import PanelStore
+from roadjury.sessions.study import Study
+from roadjury.sessions.trip_store import TripRecord, TripStore
+from roadjury.sessions.workload_store import WorkloadStore
 
 TABLE_NAMES = ("trips", "drivers", "episodes", "windows")
 _DECIMALS = 6

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from engine.errors import InputError
-from engine.progress import Progress, ignore_progress
+from roadjury.engine.errors import InputError
+from roadjury.engine.progress import Progress, ignore_progress
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -123,7 +123,7 @@ def _to_column(cells: Any) -> "pa.Array":
     """`pyarrow.array` imports pandas, which takes longer than judging a trip, so plain columns avoid it."""
     import pyarrow as pa
 
-    from engine.tables.cells import to_texts
+    from roadjury.engine.tables.cells import to_texts
 
     if isinstance(cells, pa.Array):
         return cells
@@ -144,8 +144,8 @@ def _defuse_formulas(table: "pa.Table") -> "pa.Table":
     """A spreadsheet runs a CSV cell that starts like a formula, even a quoted one; an apostrophe stops it."""
     import pyarrow as pa
 
-    from engine.tables import kernels
-    from engine.tables.cells import first_bytes
+    from roadjury.engine.tables import kernels
+    from roadjury.engine.tables.cells import first_bytes
 
     for index, column in enumerate(table.columns):
         starts = b"".join(map(first_bytes, column.chunks)) if pa.types.is_string(column.type) else b""

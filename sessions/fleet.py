@@ -6,14 +6,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import astuple, dataclass, replace
 from itertools import groupby
 
-from engine.progress import Progress
-from engine.style.summary import Summary, summarise, total
-from engine.style.verdicts import Jury, judge_all
-from resources import __version__
-from sessions.fleet_workload import TripWorkload, kept_workload
-from sessions.study import Study
-from sessions.trip_store import TripRecord, TripStore
-from sessions.workload_store import WorkloadStore
+from roadjury.engine.progress import Progress
+from roadjury.engine.style.summary import Summary, summarise, total
+from roadjury.engine.style.verdicts import Jury, judge_all
+from roadjury.resources import __version__
+from roadjury.sessions.fleet_workload import TripWorkload, kept_workload
+from roadjury.sessions.study import Study
+from roadjury.sessions.trip_store import TripRecord, TripStore
+from roadjury.sessions.workload_store import WorkloadStore
 
 _TRIPS_PER_UPDATE = 400
 

@@ -3,12 +3,12 @@
 import json
 from dataclasses import dataclass
 
-from engine.batch import run_batch
-from engine.progress import Progress
-from engine.workload.model import WorkloadModel, workload_trace
-from sessions.study import Study
-from sessions.trip_store import TripRecord, TripStore
-from sessions.workload_store import WorkloadStore
+from roadjury.engine.batch import run_batch
+from roadjury.engine.progress import Progress
+from roadjury.engine.workload.model import WorkloadModel, workload_trace
+from roadjury.sessions.study import Study
+from roadjury.sessions.trip_store import TripRecord, TripStore
+from roadjury.sessions.workload_store import WorkloadStore
 
 
 @dataclass(frozen=True)

@@ -4,12 +4,12 @@ import time
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from engine.batch import Outcome, run_batch
-from engine.errors import InputError
-from engine.progress import Progress
-from sessions.study import Study
-from sessions.trip_files import ImportRequest, import_file
-from sessions.trip_store import TripStore
+from roadjury.engine.batch import Outcome, run_batch
+from roadjury.engine.errors import InputError
+from roadjury.engine.progress import Progress
+from roadjury.sessions.study import Study
+from roadjury.sessions.trip_files import ImportRequest, import_file
+from roadjury.sessions.trip_store import TripStore
 
 FileResult = tuple[Path, list[int] | InputError]
 """A file with the ids of its trips, or with its refusal."""

@@ -4,15 +4,15 @@ import hashlib
 from dataclasses import replace
 from pathlib import Path
 
-from engine.errors import InputError
-from engine.trips.trip import ReadOptions
-from sessions.files import write_text
-from sessions.folders import settings_folder
+from roadjury.engine.errors import InputError
+from roadjury.engine.trips.trip import ReadOptions
+from roadjury.sessions.files import write_text
+from roadjury.sessions.folders import settings_folder
 
 
 def remember(path: Path, options: ReadOptions) -> None:
     """Options that choose nothing forget what was remembered."""
-    from engine.trips.options import options_to_json
+    from roadjury.engine.trips.options import options_to_json
 
     file = _file_for(path)
     if options == ReadOptions():
@@ -26,7 +26,7 @@ def recall(path: Path) -> ReadOptions | None:
     try:
         if not any(_folder().iterdir()):
             return None
-        from engine.trips.options import options_from_json
+        from roadjury.engine.trips.options import options_from_json
 
         return options_from_json(_file_for(path).read_text("utf-8", errors="replace"))
     except (OSError, InputError):
@@ -39,6 +39,6 @@ def _folder() -> Path:
 
 def _file_for(path: Path) -> Path:
     """One file for each layout, so that two programs never write over each other's mappings."""
-    from engine.trips.preview import layout_of
+    from roadjury.engine.trips.preview import layout_of
 
     return _folder() / f"{hashlib.sha256(layout_of(path).encode(errors='replace')).hexdigest()[:24]}.json"

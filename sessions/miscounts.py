@@ -3,8 +3,8 @@
 from collections.abc import Container, Iterable, Mapping
 from pathlib import Path
 
-from sessions.study import Study
-from sessions.trip_store import TripRecord
+from roadjury.sessions.study import Study
+from roadjury.sessions.trip_store import TripRecord
 
 _SETTING = "not_loaded"
 

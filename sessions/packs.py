@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
-from engine.errors import InputError
-from engine.fuzzy.rules import RULE_COUNT
-from engine.panel.scale import TERM_COUNT
-from sessions.files import unused_path
-from sessions.panel_log import MAX_ROUNDS, Judgement
-from sessions.panel_store import MAX_EXPERTS, Expert, PanelStore
-from sessions.study import Study
+from roadjury.engine.errors import InputError
+from roadjury.engine.fuzzy.rules import RULE_COUNT
+from roadjury.engine.panel.scale import TERM_COUNT
+from roadjury.sessions.files import unused_path
+from roadjury.sessions.panel_log import MAX_ROUNDS, Judgement
+from roadjury.sessions.panel_store import MAX_EXPERTS, Expert, PanelStore
+from roadjury.sessions.study import Study
 
 MAX_BYTES = 32 * 2**20
 

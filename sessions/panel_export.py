@@ -6,16 +6,16 @@ from typing import Any
 
 import numpy as np
 
-from engine.fuzzy.rules import INPUTS, RULES, RuleBase
-from engine.fuzzy.styles import STYLE_NAMES, style_names
-from engine.panel.agenda import draw_up_agenda
-from engine.panel.agreement import measure_agreement, spans
-from engine.panel.owa import Quantifier
-from engine.panel.panel import Panel
-from engine.panel.scale import TERMS, term_name
-from sessions.files import Table
-from sessions.panel_progress import summarise_rounds
-from sessions.panel_store import PanelStore
+from roadjury.engine.fuzzy.rules import INPUTS, RULES, RuleBase
+from roadjury.engine.fuzzy.styles import STYLE_NAMES, style_names
+from roadjury.engine.panel.agenda import draw_up_agenda
+from roadjury.engine.panel.agreement import measure_agreement, spans
+from roadjury.engine.panel.owa import Quantifier
+from roadjury.engine.panel.panel import Panel
+from roadjury.engine.panel.scale import TERMS, term_name
+from roadjury.sessions.files import Table
+from roadjury.sessions.panel_progress import summarise_rounds
+from roadjury.sessions.panel_store import PanelStore
 
 
 def rules_table(rule_base: RuleBase, panel: Panel | None = None) -> Table:

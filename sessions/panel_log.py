@@ -14,10 +14,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from engine.arrays import Ints
-from engine.fuzzy.rules import RULE_COUNT
-from engine.panel.scale import UNRATED, term_label
-from sessions.study import Study
+from roadjury.engine.arrays import Ints
+from roadjury.engine.fuzzy.rules import RULE_COUNT
+from roadjury.engine.panel.scale import UNRATED, term_label
+from roadjury.sessions.study import Study
 
 MAX_ROUNDS = 99
 MAX_COMMENT_LENGTH = 2000

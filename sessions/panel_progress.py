@@ -4,11 +4,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from engine.panel.alpha import ordinal_alpha
-from engine.panel.owa import Quantifier
-from engine.panel.panel import flipped_rules
-from sessions.panel_log import Kind
-from sessions.panel_store import Expert, PanelStore
+from roadjury.engine.panel.alpha import ordinal_alpha
+from roadjury.engine.panel.owa import Quantifier
+from roadjury.engine.panel.panel import flipped_rules
+from roadjury.sessions.panel_log import Kind
+from roadjury.sessions.panel_store import Expert, PanelStore
 
 
 @dataclass(frozen=True)

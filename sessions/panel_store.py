@@ -9,13 +9,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.arrays import Ints
-from engine.errors import InputError
-from engine.fuzzy.rules import RULE_COUNT, RuleBase, published_rule_base
-from engine.panel.owa import DEFAULT_QUANTIFIER, Quantifier
-from engine.panel.panel import Panel, pseudonym
-from sessions.panel_log import MAX_ROUNDS, Answer, Conflict, JudgementLog, Kind
-from sessions.study import Study
+from roadjury.engine.arrays import Ints
+from roadjury.engine.errors import InputError
+from roadjury.engine.fuzzy.rules import RULE_COUNT, RuleBase, published_rule_base
+from roadjury.engine.panel.owa import DEFAULT_QUANTIFIER, Quantifier
+from roadjury.engine.panel.panel import Panel, pseudonym
+from roadjury.sessions.panel_log import MAX_ROUNDS, Answer, Conflict, JudgementLog, Kind
+from roadjury.sessions.study import Study
 
 MAX_EXPERTS = 1000
 MAX_NAME_LENGTH = 120

@@ -6,14 +6,14 @@ from enum import Enum, auto
 from itertools import count
 from pathlib import Path
 
-from engine.errors import InputError
-from engine.panel.panel import Panel
-from sessions.packs import Merged, Pack, merge_packs
-from sessions.panel_log import Answer
-from sessions.panel_store import MAX_NAME_LENGTH, Expert, PanelStore
-from sessions.rating_sources import Delivery, rating_files, read_delivery
-from sessions.rating_tables import Submission
-from sessions.study import PACK_SUFFIX, STUDY_SUFFIX, Study
+from roadjury.engine.errors import InputError
+from roadjury.engine.panel.panel import Panel
+from roadjury.sessions.packs import Merged, Pack, merge_packs
+from roadjury.sessions.panel_log import Answer
+from roadjury.sessions.panel_store import MAX_NAME_LENGTH, Expert, PanelStore
+from roadjury.sessions.rating_sources import Delivery, rating_files, read_delivery
+from roadjury.sessions.rating_tables import Submission
+from roadjury.sessions.study import PACK_SUFFIX, STUDY_SUFFIX, Study
 
 
 class IfDifferent(Enum):

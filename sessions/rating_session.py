@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.arrays import Ints
-from engine.panel import short_form
-from engine.panel.scale import UNRATED
-from sessions.panel_log import MAX_COMMENT_LENGTH, Answer, Kind
-from sessions.panel_store import Expert, PanelStore
+from roadjury.engine.arrays import Ints
+from roadjury.engine.panel import short_form
+from roadjury.engine.panel.scale import UNRATED
+from roadjury.sessions.panel_log import MAX_COMMENT_LENGTH, Answer, Kind
+from roadjury.sessions.panel_store import Expert, PanelStore
 
 USUAL_CARD_S = 15.0
 _LONGEST_CARD_S = 120.0

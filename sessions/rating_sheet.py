@@ -3,16 +3,16 @@
 from pathlib import Path
 from typing import Any
 
-from engine.fuzzy.rules import INPUT_LABELS, RULE_LEVELS, TERM_LABELS
-from engine.panel.scale import TERMS, term_label
-from engine.panel.scenes import SpeedUnit, rule_scenes
-from engine.text import counted
-from sessions.files import workbook
-from sessions.packs import profile_label
-from sessions.panel_log import Kind
-from sessions.panel_store import Expert, PanelStore
-from sessions.rating_session import RatingSession, shuffled
-from sessions.rating_tables import ORIGIN_COLUMNS
+from roadjury.engine.fuzzy.rules import INPUT_LABELS, RULE_LEVELS, TERM_LABELS
+from roadjury.engine.panel.scale import TERMS, term_label
+from roadjury.engine.panel.scenes import SpeedUnit, rule_scenes
+from roadjury.engine.text import counted
+from roadjury.sessions.files import workbook
+from roadjury.sessions.packs import profile_label
+from roadjury.sessions.panel_log import Kind
+from roadjury.sessions.panel_store import Expert, PanelStore
+from roadjury.sessions.rating_session import RatingSession, shuffled
+from roadjury.sessions.rating_tables import ORIGIN_COLUMNS
 
 _RATING = "Your rating"
 _CHOICES = [*(term_label(term) for term in TERMS), Kind.CANNOT_JUDGE.label]

@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
 
-from engine.errors import InputError
-from engine.progress import Progress, ignore_progress
-from sessions.packs import Pack, check_origin, read_returned_pack
-from sessions.panel_store import MAX_NAME_LENGTH, tidy_name
-from sessions.rating_tables import Submission, is_rating_table, read_rating_file
-from sessions.study import PACK_SUFFIX, Study
+from roadjury.engine.errors import InputError
+from roadjury.engine.progress import Progress, ignore_progress
+from roadjury.sessions.packs import Pack, check_origin, read_returned_pack
+from roadjury.sessions.panel_store import MAX_NAME_LENGTH, tidy_name
+from roadjury.sessions.rating_tables import Submission, is_rating_table, read_rating_file
+from roadjury.sessions.study import PACK_SUFFIX, Study
 
 RATING_SUFFIXES = (PACK_SUFFIX, ".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods")
 _FILES_PROBED = 3

@@ -6,14 +6,14 @@ from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 
-from engine.errors import InputError
-from engine.fuzzy.rules import INPUT_TERMS, INPUTS, RULE_INDEX, describe_rule
-from engine.panel.scale import TERM_COUNT, TERM_NAMES
-from engine.tables.limits import MIB, check_count, check_size
-from engine.tables.opening import open_tables, reading
-from engine.tables.table import Row, Table, name_key
-from sessions.panel_log import MAX_COMMENT_LENGTH, MAX_ROUNDS, Answer, Kind
-from sessions.panel_store import MAX_EXPERTS, MAX_NAME_LENGTH, tidy_name
+from roadjury.engine.errors import InputError
+from roadjury.engine.fuzzy.rules import INPUT_TERMS, INPUTS, RULE_INDEX, describe_rule
+from roadjury.engine.panel.scale import TERM_COUNT, TERM_NAMES
+from roadjury.engine.tables.limits import MIB, check_count, check_size
+from roadjury.engine.tables.opening import open_tables, reading
+from roadjury.engine.tables.table import Row, Table, name_key
+from roadjury.sessions.panel_log import MAX_COMMENT_LENGTH, MAX_ROUNDS, Answer, Kind
+from roadjury.sessions.panel_store import MAX_EXPERTS, MAX_NAME_LENGTH, tidy_name
 
 MAX_BYTES = 64 * MIB
 ORIGIN_COLUMNS = ("study_id", "study", "profile")

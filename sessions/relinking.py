@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
-from engine.progress import Progress
-from sessions.trip_files import hash_of, stamp_of
-from sessions.trip_store import TripRecord, TripStore
+from roadjury.engine.progress import Progress
+from roadjury.sessions.trip_files import hash_of, stamp_of
+from roadjury.sessions.trip_store import TripRecord, TripStore
 
 
 def find_moved(records: Sequence[TripRecord], folder: Path, progress: Progress) -> dict[int, Path]:
     """New paths by trip id. Contents decide, so a renamed file is found and a namesake is not."""
-    from engine.trips.loading import find_trip_sources
+    from roadjury.engine.trips.loading import find_trip_sources
 
     by_size = defaultdict(list)
     for source in find_trip_sources([folder.absolute()]):

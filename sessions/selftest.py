@@ -6,27 +6,27 @@ from pathlib import Path
 
 import numpy as np
 
-from engine.batch import run_batch
-from engine.compare.comparison import compare
-from engine.compare.methods import Group
-from engine.fuzzy.rules import RULE_COUNT
-from engine.panel.simulated import simulate_ratings
-from engine.simulate.drives import simulate_drive, write_plain_csv
-from engine.simulate.samples import SAMPLES, write_sample
-from engine.style.verdicts import Jury, judge
-from engine.workload.model import workload_trace
-from engine.workload.simulated import simulate_workload
-from sessions.exports import write_tables
-from sessions.files import TABLE_SUFFIXES
-from sessions.packs import Pack, export_pack, merge_packs, read_returned_pack
-from sessions.panel_store import PanelStore
-from sessions.rating_session import RatingSession
-from sessions.report.writing import write_report
-from sessions.study import PACK_SUFFIX, STUDY_SUFFIX, Study
-from sessions.trip_files import Imported, ImportRequest, import_file
-from sessions.trip_store import TripStore
-from sessions.workload_store import WorkloadStore
-from sessions.workload_training import train_study
+from roadjury.engine.batch import run_batch
+from roadjury.engine.compare.comparison import compare
+from roadjury.engine.compare.methods import Group
+from roadjury.engine.fuzzy.rules import RULE_COUNT
+from roadjury.engine.panel.simulated import simulate_ratings
+from roadjury.engine.simulate.drives import simulate_drive, write_plain_csv
+from roadjury.engine.simulate.samples import SAMPLES, write_sample
+from roadjury.engine.style.verdicts import Jury, judge
+from roadjury.engine.workload.model import workload_trace
+from roadjury.engine.workload.simulated import simulate_workload
+from roadjury.sessions.exports import write_tables
+from roadjury.sessions.files import TABLE_SUFFIXES
+from roadjury.sessions.packs import Pack, export_pack, merge_packs, read_returned_pack
+from roadjury.sessions.panel_store import PanelStore
+from roadjury.sessions.rating_session import RatingSession
+from roadjury.sessions.report.writing import write_report
+from roadjury.sessions.study import PACK_SUFFIX, STUDY_SUFFIX, Study
+from roadjury.sessions.trip_files import Imported, ImportRequest, import_file
+from roadjury.sessions.trip_store import TripStore
+from roadjury.sessions.workload_store import WorkloadStore
+from roadjury.sessions.workload_training import train_study
 
 Step = Callable[[], str]
 """Says what it found, or raises."""

@@ -7,8 +7,8 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from engine.errors import InputError
-from sessions.files import replacing, unused_path
+from roadjury.engine.errors import InputError
+from roadjury.sessions.files import replacing, unused_path
 
 MAX_BYTES = 2**30
 _OTHER_PROGRAM = "it is open in another program"

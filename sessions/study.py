@@ -6,10 +6,10 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any, ClassVar
 
-from engine.analysis import MeasureSettings
-from engine.errors import InputError
-from engine.style.profile import DEFAULT_PROFILE, Profile, load_profile
-from sessions.database import Database
+from roadjury.engine.analysis import MeasureSettings
+from roadjury.engine.errors import InputError
+from roadjury.engine.style.profile import DEFAULT_PROFILE, Profile, load_profile
+from roadjury.sessions.database import Database
 
 STUDY_SUFFIX = ".roadjury"
 PACK_SUFFIX = ".rjpack"

@@ -4,10 +4,10 @@ import hashlib
 from dataclasses import dataclass
 from pathlib import Path
 
-from engine.analysis import Measured, MeasureSettings, measure_file
-from engine.errors import InputError
-from engine.trips.trip import ReadOptions
-from sessions.mappings import recall
+from roadjury.engine.analysis import Measured, MeasureSettings, measure_file
+from roadjury.engine.errors import InputError
+from roadjury.engine.trips.trip import ReadOptions
+from roadjury.sessions.mappings import recall
 
 
 @dataclass(frozen=True)

@@ -8,13 +8,13 @@ from typing import Any
 
 import numpy as np
 
-from engine.analysis import Measured, MeasureSettings, name_candidates
-from engine.errors import InputError
-from engine.kinematics.windows import Windows
-from engine.progress import Progress, ignore_progress
-from engine.trips.trip import ReadOptions, Trip
-from sessions.study import Study
-from sessions.trip_files import Imported, hash_of, stamp_of
+from roadjury.engine.analysis import Measured, MeasureSettings, name_candidates
+from roadjury.engine.errors import InputError
+from roadjury.engine.kinematics.windows import Windows
+from roadjury.engine.progress import Progress, ignore_progress
+from roadjury.engine.trips.trip import ReadOptions, Trip
+from roadjury.sessions.study import Study
+from roadjury.sessions.trip_files import Imported, hash_of, stamp_of
 
 LABELS = ("normal", "aggressive")
 
@@ -46,7 +46,7 @@ class TripRecord:
 
     @property
     def read_options(self) -> ReadOptions:
-        from engine.trips.options import options_from_json
+        from roadjury.engine.trips.options import options_from_json
 
         return options_from_json(self.options)
 
@@ -56,7 +56,7 @@ class TripRecord:
 
     def load(self, progress: Progress = ignore_progress) -> Trip:
         """Reads the file, so call it from a job. A missing or changed file is refused."""
-        from engine.trips.loading import load_trips
+        from roadjury.engine.trips.loading import load_trips
 
         if problem := self.file_problem():
             raise InputError(f"{self.path}: the file is {problem}. The Fleet page can relink or reread it.")
@@ -115,7 +115,7 @@ class TripStore:
 
         A trip whose file now holds another drive stays in the study, as one whose file is missing.
         """
-        from engine.trips.options import options_to_json
+        from roadjury.engine.trips.options import options_to_json
 
         ids = []
         with self._study.transaction() as changes:

@@ -9,12 +9,12 @@ from functools import lru_cache
 
 import numpy as np
 
-from engine.errors import InputError
-from engine.text import natural_key
-from engine.workload.model import WorkloadModel
-from engine.workload.model_json import model_from_json, model_to_json
-from engine.workload.ratings import Ratings
-from sessions.study import Study
+from roadjury.engine.errors import InputError
+from roadjury.engine.text import natural_key
+from roadjury.engine.workload.model import WorkloadModel
+from roadjury.engine.workload.model_json import model_from_json, model_to_json
+from roadjury.engine.workload.ratings import Ratings
+from roadjury.sessions.study import Study
 
 RECORDED = "recorded"
 _SCALES = "workload_scale_tops"

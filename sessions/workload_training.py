@@ -3,15 +3,15 @@
 from collections.abc import Collection
 from functools import partial
 
-from engine.errors import InputError
-from engine.progress import Progress, ignore_progress, part_of
-from engine.workload.fragments import Fragments, fragments_of
-from engine.workload.learners import DEFAULT_SETTINGS, TrainingSettings
-from engine.workload.ratings import logged_ratings
-from engine.workload.training import check_ratings, train, train_pooled
-from sessions.study import Study
-from sessions.trip_store import TripRecord, TripStore
-from sessions.workload_store import Trained, WorkloadStore
+from roadjury.engine.errors import InputError
+from roadjury.engine.progress import Progress, ignore_progress, part_of
+from roadjury.engine.workload.fragments import Fragments, fragments_of
+from roadjury.engine.workload.learners import DEFAULT_SETTINGS, TrainingSettings
+from roadjury.engine.workload.ratings import logged_ratings
+from roadjury.engine.workload.training import check_ratings, train, train_pooled
+from roadjury.sessions.study import Study
+from roadjury.sessions.trip_store import TripRecord, TripStore
+from roadjury.sessions.workload_store import Trained, WorkloadStore
 
 _READING = 0.15
 """Its share of the progress."""

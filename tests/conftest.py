@@ -29,6 +29,6 @@ def roadjury():
     """Runs the command line in this process; an unexpected exception fails the test."""
     from click.testing import CliRunner
 
-    from cli.app import app
+    from roadjury.cli.app import app
 
     return lambda *words: CliRunner().invoke(app, [str(word) for word in words], catch_exceptions=False)

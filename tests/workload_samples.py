@@ -5,12 +5,12 @@ from functools import cache
 
 import numpy as np
 
-from engine.simulate.drives import ALL_ROLES, simulate_drive, write_plain_csv
-from engine.trips.trip import Channel, Role
-from engine.workload.fragments import fragments_of
-from engine.workload.learners import TrainingSettings
-from engine.workload.model import Learner
-from engine.workload.simulated import simulate_workload
+from roadjury.engine.simulate.drives import ALL_ROLES, simulate_drive, write_plain_csv
+from roadjury.engine.trips.trip import Channel, Role
+from roadjury.engine.workload.fragments import fragments_of
+from roadjury.engine.workload.learners import TrainingSettings
+from roadjury.engine.workload.model import Learner
+from roadjury.engine.workload.simulated import simulate_workload
 
 QUICK = TrainingSettings(Learner.CONTEXT, most_levels=3)
 

@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 import numpy as np
 
-from engine.arrays import Floats, Ints
-from engine.compare.pool import sample_rows
-from engine.fuzzy.styles import STYLE_NAMES
+from roadjury.engine.arrays import Floats, Ints
+from roadjury.engine.compare.pool import sample_rows
+from roadjury.engine.fuzzy.styles import STYLE_NAMES
 
 CLUSTERS = len(STYLE_NAMES)
 WARD_SAMPLE = 1500

@@ -3,21 +3,21 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from engine.analysis import Measured, MeasureSettings
-from engine.arrays import Ints
-from engine.compare.clustering import CLUSTERINGS, WARD_SAMPLE, can_cluster, cluster_styles
-from engine.compare.figures import SILHOUETTE_SAMPLE
-from engine.compare.filters import MOST_HOURS, MOST_TRIPS, compare_filters
-from engine.compare.methods import Group, Method, assess
-from engine.compare.pool import Pool
-from engine.errors import InputError
-from engine.fuzzy.inference import infer
-from engine.fuzzy.styles import classify
-from engine.fuzzy.type1 import infer_type1
-from engine.panel.panel import Panel
-from engine.progress import Progress, ignore_progress, part_of
-from engine.style.verdicts import Jury, judge
-from engine.trips.trip import Trip
+from roadjury.engine.analysis import Measured, MeasureSettings
+from roadjury.engine.arrays import Ints
+from roadjury.engine.compare.clustering import CLUSTERINGS, WARD_SAMPLE, can_cluster, cluster_styles
+from roadjury.engine.compare.figures import SILHOUETTE_SAMPLE
+from roadjury.engine.compare.filters import MOST_HOURS, MOST_TRIPS, compare_filters
+from roadjury.engine.compare.methods import Group, Method, assess
+from roadjury.engine.compare.pool import Pool
+from roadjury.engine.errors import InputError
+from roadjury.engine.fuzzy.inference import infer
+from roadjury.engine.fuzzy.styles import classify
+from roadjury.engine.fuzzy.type1 import infer_type1
+from roadjury.engine.panel.panel import Panel
+from roadjury.engine.progress import Progress, ignore_progress, part_of
+from roadjury.engine.style.verdicts import Jury, judge
+from roadjury.engine.trips.trip import Trip
 
 TYPE_2 = "Type-2"
 _PANEL = "Panel"

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.arrays import Floats, Ints
-from engine.compare.pool import sample_rows
-from engine.fuzzy.styles import NO_STYLE, STYLE_NAMES
+from roadjury.engine.arrays import Floats, Ints
+from roadjury.engine.compare.pool import sample_rows
+from roadjury.engine.fuzzy.styles import NO_STYLE, STYLE_NAMES
 
 STATISTICS = ("mean", "std", "min", "q1", "median", "q3", "max")
 SUBSETS = (*STYLE_NAMES, "all")

@@ -6,14 +6,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.analysis import MeasureSettings, measure
-from engine.compare.methods import Group, Method, assess
-from engine.compare.pool import Pool
-from engine.errors import InputError
-from engine.kinematics.motion import Filter
-from engine.progress import Progress
-from engine.style.verdicts import Jury, Verdicts, judge
-from engine.trips.trip import Channel, Trip
+from roadjury.engine.analysis import MeasureSettings, measure
+from roadjury.engine.compare.methods import Group, Method, assess
+from roadjury.engine.compare.pool import Pool
+from roadjury.engine.errors import InputError
+from roadjury.engine.kinematics.motion import Filter
+from roadjury.engine.progress import Progress
+from roadjury.engine.style.verdicts import Jury, Verdicts, judge
+from roadjury.engine.trips.trip import Channel, Trip
 
 MOST_HOURS = 3
 MOST_TRIPS = 500

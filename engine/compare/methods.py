@@ -7,10 +7,10 @@ from functools import cached_property
 
 import numpy as np
 
-from engine.arrays import Floats, Ints
-from engine.compare.figures import ClusterScores, cluster_scores, describe
-from engine.compare.pool import Pool
-from engine.fuzzy.styles import NO_STYLE, STYLE_NAMES
+from roadjury.engine.arrays import Floats, Ints
+from roadjury.engine.compare.figures import ClusterScores, cluster_scores, describe
+from roadjury.engine.compare.pool import Pool
+from roadjury.engine.fuzzy.styles import NO_STYLE, STYLE_NAMES
 
 
 class Group(StrEnum):

@@ -6,9 +6,9 @@ from functools import cached_property
 
 import numpy as np
 
-from engine.arrays import Bools, Floats, Ints
-from engine.fuzzy.styles import NO_STYLE
-from engine.style.verdicts import Verdicts
+from roadjury.engine.arrays import Bools, Floats, Ints
+from roadjury.engine.fuzzy.styles import NO_STYLE
+from roadjury.engine.style.verdicts import Verdicts
 
 
 @dataclass(frozen=True, eq=False)

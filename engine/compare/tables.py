@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from engine.compare.comparison import Comparison
-from engine.compare.figures import STATISTICS, SUBSETS
-from engine.compare.methods import Group
-from engine.fuzzy.styles import STYLE_NAMES, style_names
-from engine.kinematics.windows import FEATURES
+from roadjury.engine.compare.comparison import Comparison
+from roadjury.engine.compare.figures import STATISTICS, SUBSETS
+from roadjury.engine.compare.methods import Group
+from roadjury.engine.fuzzy.styles import STYLE_NAMES, style_names
+from roadjury.engine.kinematics.windows import FEATURES
 
 _DECIMALS = 6
 

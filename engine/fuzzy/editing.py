@@ -6,8 +6,8 @@ from itertools import accumulate, pairwise, product
 from math import ceil, copysign, floor, log10
 from typing import NamedTuple
 
-from engine.errors import InputError
-from engine.fuzzy.sets import Corners, Term, Variable
+from roadjury.engine.errors import InputError
+from roadjury.engine.fuzzy.sets import Corners, Term, Variable
 
 BOUNDS = ("upper", "lower")
 

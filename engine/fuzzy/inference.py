@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.arrays import Bools, Floats, Ints
-from engine.fuzzy.sets import Variable
-from engine.fuzzy.styles import AGGRESSIVE, CALM, MODERATE, NO_STYLE, STYLE
+from roadjury.engine.arrays import Bools, Floats, Ints
+from roadjury.engine.fuzzy.sets import Variable
+from roadjury.engine.fuzzy.styles import AGGRESSIVE, CALM, MODERATE, NO_STYLE, STYLE
 
 _BLOCK = 8192
 _CACHE_BLOCK = 256

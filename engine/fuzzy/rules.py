@@ -8,9 +8,9 @@ from itertools import product
 
 import numpy as np
 
-import resources
-from engine.arrays import Floats, Ints
-from engine.fuzzy.styles import classify
+from roadjury import resources
+from roadjury.engine.arrays import Floats, Ints
+from roadjury.engine.fuzzy.styles import classify
 
 INPUTS = ("velocity", "acceleration", "deceleration", "lateral_jerk")
 INPUT_LABELS = ("speed", "acceleration", "braking", "swerving")

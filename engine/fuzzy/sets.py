@@ -5,8 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
-from engine.arrays import Floats
-from engine.errors import InputError
+from roadjury.engine.arrays import Floats
+from roadjury.engine.errors import InputError
 
 Corners = tuple[float, float, float, float]
 LOWER_HEIGHT = 0.8

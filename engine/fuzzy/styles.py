@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from engine.arrays import Floats, Ints
-from engine.fuzzy.sets import Term, Variable
+from roadjury.engine.arrays import Floats, Ints
+from roadjury.engine.fuzzy.sets import Term, Variable
 
 CALM, MODERATE, AGGRESSIVE = range(3)
 NO_STYLE = -1

@@ -5,10 +5,10 @@ from itertools import pairwise
 
 import numpy as np
 
-from engine.arrays import Floats, Ints
-from engine.fuzzy.inference import firing
-from engine.fuzzy.sets import Corners, Variable
-from engine.fuzzy.styles import AGGRESSIVE, CALM, MODERATE, NO_STYLE, STYLE
+from roadjury.engine.arrays import Floats, Ints
+from roadjury.engine.fuzzy.inference import firing
+from roadjury.engine.fuzzy.sets import Corners, Variable
+from roadjury.engine.fuzzy.styles import AGGRESSIVE, CALM, MODERATE, NO_STYLE, STYLE
 
 _BLOCK = 1024
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from engine.arrays import Floats
-from engine.kinematics.sampling import Samples
+from roadjury.engine.arrays import Floats
+from roadjury.engine.kinematics.sampling import Samples
 
 STEERING_SPEED_MS = 1.0
 """Below this speed a heading means nothing."""

@@ -4,12 +4,25 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.arrays import Bools, Floats, steps
-from engine.kinematics.legs import Leg
-from engine.kinematics.motion import RATE_HZ
-from engine.kinematics.mounting import ACCELEROMETER, expected_accelerations, find_mountings, moments, slow
-from engine.kinematics.sampling import NEIGHBOURS, Samples, moving_mean, moving_sum, neighbourhoods, stretches
-from engine.trips.trip import Role
+from roadjury.engine.arrays import Bools, Floats, steps
+from roadjury.engine.kinematics.legs import Leg
+from roadjury.engine.kinematics.motion import RATE_HZ
+from roadjury.engine.kinematics.mounting import (
+    ACCELEROMETER,
+    expected_accelerations,
+    find_mountings,
+    moments,
+    slow,
+)
+from roadjury.engine.kinematics.sampling import (
+    NEIGHBOURS,
+    Samples,
+    moving_mean,
+    moving_sum,
+    neighbourhoods,
+    stretches,
+)
+from roadjury.engine.trips.trip import Role
 
 _GYROSCOPE = (Role.GYRO_X, Role.GYRO_Y, Role.GYRO_Z)
 _MISMATCH_MS2 = 1.0

@@ -6,16 +6,16 @@ from functools import partial
 
 import numpy as np
 
-from engine.arrays import Floats, blockwise, runs
-from engine.cores import side_by_side
-from engine.kinematics.device import read_device
-from engine.kinematics.kalman import track
-from engine.kinematics.legs import Leg, legs
-from engine.kinematics.motion import RATE_HZ, Filter, Motion
-from engine.kinematics.quality import Sources, describe, usual_step_s
-from engine.kinematics.sampling import MAX_STEP_S
-from engine.kinematics.vehicle_sensors import vehicle_turnings
-from engine.trips.trip import Channel, Role, Trip
+from roadjury.engine.arrays import Floats, blockwise, runs
+from roadjury.engine.cores import side_by_side
+from roadjury.engine.kinematics.device import read_device
+from roadjury.engine.kinematics.kalman import track
+from roadjury.engine.kinematics.legs import Leg, legs
+from roadjury.engine.kinematics.motion import RATE_HZ, Filter, Motion
+from roadjury.engine.kinematics.quality import Sources, describe, usual_step_s
+from roadjury.engine.kinematics.sampling import MAX_STEP_S
+from roadjury.engine.kinematics.vehicle_sensors import vehicle_turnings
+from roadjury.engine.trips.trip import Channel, Role, Trip
 
 _LONGEST_BRIDGE_S = 120
 """With no positions, distance across a longer gap is unknown, and not counted."""

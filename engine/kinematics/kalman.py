@@ -7,10 +7,10 @@ back, so it lags; it is offered for comparison with the style paper.
 
 import numpy as np
 
-from engine.arrays import Floats, runs
-from engine.kinematics.legs import Leg
-from engine.kinematics.motion import RATE_HZ, REST_MS
-from engine.kinematics.noise import measure_noise
+from roadjury.engine.arrays import Floats, runs
+from roadjury.engine.kinematics.legs import Leg
+from roadjury.engine.kinematics.motion import RATE_HZ, REST_MS
+from roadjury.engine.kinematics.noise import measure_noise
 
 _X, _Y, _DIRECTION, _SPEED, _ACCEL, _YAW_RATE = range(6)
 _STEP_S = 1 / RATE_HZ

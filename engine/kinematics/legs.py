@@ -6,13 +6,13 @@ from math import ceil
 
 import numpy as np
 
-from engine.arrays import Bools, Floats, large_steps, runs
-from engine.kinematics.course import STEERING_SPEED_MS, swept_velocity
-from engine.kinematics.motion import HORIZON_S, RATE_HZ, REST_MS, Filter
-from engine.kinematics.once import once
-from engine.kinematics.sampling import MAX_STEP_S, Samples, Thinning, moving_sum
-from engine.kinematics.smoothing import differentiate, follow_path
-from engine.trips.trip import Role, Trip
+from roadjury.engine.arrays import Bools, Floats, large_steps, runs
+from roadjury.engine.kinematics.course import STEERING_SPEED_MS, swept_velocity
+from roadjury.engine.kinematics.motion import HORIZON_S, RATE_HZ, REST_MS, Filter
+from roadjury.engine.kinematics.once import once
+from roadjury.engine.kinematics.sampling import MAX_STEP_S, Samples, Thinning, moving_sum
+from roadjury.engine.kinematics.smoothing import differentiate, follow_path
+from roadjury.engine.trips.trip import Role, Trip
 
 _SHORTEST_LEG_S = 1.0
 _PIECE_TICKS = 7200 * RATE_HZ

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from engine.arrays import Floats
+from roadjury.engine.arrays import Floats
 
 RATE_HZ = 10
 KMH_PER_MS = 3.6

@@ -11,11 +11,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.arrays import Bools, Floats, Ints
-from engine.kinematics.legs import Leg, legs
-from engine.kinematics.motion import Filter
-from engine.kinematics.sampling import moving_mean, moving_sum
-from engine.trips.trip import Role, Trip
+from roadjury.engine.arrays import Bools, Floats, Ints
+from roadjury.engine.kinematics.legs import Leg, legs
+from roadjury.engine.kinematics.motion import Filter
+from roadjury.engine.kinematics.sampling import moving_mean, moving_sum
+from roadjury.engine.trips.trip import Role, Trip
 
 ACCELEROMETER = (Role.ACCEL_X, Role.ACCEL_Y, Role.ACCEL_Z)
 GRAVITY_MS2 = 9.81

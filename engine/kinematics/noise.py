@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.arrays import Bools, Floats, Ints, steps
-from engine.kinematics.motion import RATE_HZ
-from engine.kinematics.sampling import STRETCH_S, Samples, median, stretches
+from roadjury.engine.arrays import Bools, Floats, Ints, steps
+from roadjury.engine.kinematics.motion import RATE_HZ
+from roadjury.engine.kinematics.sampling import STRETCH_S, Samples, median, stretches
 
 _MARGIN_S = 30
 """A stretch's noise is judged from this much more on either side."""

@@ -6,8 +6,8 @@ from functools import lru_cache
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from engine.arrays import Floats
-from engine.kinematics.motion import RATE_HZ
+from roadjury.engine.arrays import Floats
+from roadjury.engine.kinematics.motion import RATE_HZ
 
 BAND_S = 0.12
 """The analysis band: a Gaussian of this standard deviation, -3 dB at 1.1 Hz, which cannot overshoot."""

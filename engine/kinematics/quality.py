@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.arrays import Floats
-from engine.kinematics.sampling import MAX_STEP_S, median
-from engine.trips.trip import Role, Trip
+from roadjury.engine.arrays import Floats
+from roadjury.engine.kinematics.sampling import MAX_STEP_S, median
+from roadjury.engine.trips.trip import Role, Trip
 
 _STEPS_PROBED = 2000
 _SHORTEST_NOTED_GAP_S = 1.0

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.arrays import Bools, Floats, Ints, blockwise, runs, steps
-from engine.kinematics.motion import RATE_HZ
-from engine.kinematics.once import once
+from roadjury.engine.arrays import Bools, Floats, Ints, blockwise, runs, steps
+from roadjury.engine.kinematics.motion import RATE_HZ
+from roadjury.engine.kinematics.once import once
 
 MAX_STEP_S = 2.5
 """Samples further apart than this cannot describe a 5 s window."""

@@ -11,11 +11,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.arrays import Bools, Floats, runs
-from engine.kinematics.motion import RATE_HZ, REST_MS, Filter
-from engine.kinematics.noise import measure_noise
-from engine.kinematics.polynomials import REACH, Fit, stretched
-from engine.kinematics.sampling import Samples, moving_sum
+from roadjury.engine.arrays import Bools, Floats, runs
+from roadjury.engine.kinematics.motion import RATE_HZ, REST_MS, Filter
+from roadjury.engine.kinematics.noise import measure_noise
+from roadjury.engine.kinematics.polynomials import REACH, Fit, stretched
+from roadjury.engine.kinematics.sampling import Samples, moving_sum
 
 _SHORTEST_RUN = 10
 _TILE = 16_000

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from engine.arrays import Floats
-from engine.kinematics.legs import Leg
-from engine.kinematics.mounting import settled, slow
-from engine.kinematics.sampling import Samples, moving_mean, moving_sum, neighbourhoods
-from engine.trips.trip import Role
+from roadjury.engine.arrays import Floats
+from roadjury.engine.kinematics.legs import Leg
+from roadjury.engine.kinematics.mounting import settled, slow
+from roadjury.engine.kinematics.sampling import Samples, moving_mean, moving_sum, neighbourhoods
+from roadjury.engine.trips.trip import Role
 
 _TELLING_MS2 = 0.3
 """Slow lateral acceleration of this size is enough to check a sensor's scale."""

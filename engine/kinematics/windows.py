@@ -5,8 +5,8 @@ from enum import IntEnum
 
 import numpy as np
 
-from engine.arrays import Bools, Floats, Ints, large_steps
-from engine.kinematics.motion import KMH_PER_MS, RATE_HZ, Motion
+from roadjury.engine.arrays import Bools, Floats, Ints, large_steps
+from roadjury.engine.kinematics.motion import KMH_PER_MS, RATE_HZ, Motion
 
 FEATURES = ("mean_speed_kmh", "mean_accel_ms2", "mean_decel_ms2", "std_lateral_jerk_ms3")
 STOPPED_KMH = 2.0

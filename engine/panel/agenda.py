@@ -5,15 +5,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.arrays import Floats, Ints
-from engine.fuzzy.inference import firing
-from engine.fuzzy.rules import RULE_COUNT
-from engine.fuzzy.sets import Variable
-from engine.fuzzy.styles import STYLE_CUTS
-from engine.panel.agreement import spreads
-from engine.panel.panel import Panel
-from engine.panel.scale import TERM_COUNT
-from engine.progress import Progress, ignore_progress
+from roadjury.engine.arrays import Floats, Ints
+from roadjury.engine.fuzzy.inference import firing
+from roadjury.engine.fuzzy.rules import RULE_COUNT
+from roadjury.engine.fuzzy.sets import Variable
+from roadjury.engine.fuzzy.styles import STYLE_CUTS
+from roadjury.engine.panel.agreement import spreads
+from roadjury.engine.panel.panel import Panel
+from roadjury.engine.panel.scale import TERM_COUNT
+from roadjury.engine.progress import Progress, ignore_progress
 
 _BLOCK = 2048
 _FULL_SPREAD_STEPS = 3.0

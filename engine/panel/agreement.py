@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.arrays import Floats, Ints
-from engine.fuzzy.styles import classify
-from engine.panel.alpha import alpha_interval, ordinal_alpha
-from engine.panel.owa import consensus
-from engine.panel.panel import Panel
-from engine.panel.reversals import is_reversed
-from engine.panel.scale import TERM_COUNT, TERMS, UNRATED, one_hot
+from roadjury.engine.arrays import Floats, Ints
+from roadjury.engine.fuzzy.styles import classify
+from roadjury.engine.panel.alpha import alpha_interval, ordinal_alpha
+from roadjury.engine.panel.owa import consensus
+from roadjury.engine.panel.panel import Panel
+from roadjury.engine.panel.reversals import is_reversed
+from roadjury.engine.panel.scale import TERM_COUNT, TERMS, UNRATED, one_hot
 
 WIDE_SPAN = 4
 """A rule whose ratings lie this many steps apart, or more, splits the panel."""

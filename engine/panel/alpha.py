@@ -4,8 +4,8 @@ from functools import cache
 
 import numpy as np
 
-from engine.arrays import Floats, Ints
-from engine.panel.scale import TERM_COUNT
+from roadjury.engine.arrays import Floats, Ints
+from roadjury.engine.panel.scale import TERM_COUNT
 
 RESAMPLES = 2000
 

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.arrays import Floats, Ints
-from engine.errors import InputError
-from engine.panel.scale import TERM_COUNT, TERMS
+from roadjury.engine.arrays import Floats, Ints
+from roadjury.engine.errors import InputError
+from roadjury.engine.panel.scale import TERM_COUNT, TERMS
 
 
 @dataclass(frozen=True)

@@ -5,11 +5,11 @@ from functools import cached_property
 
 import numpy as np
 
-from engine.arrays import Floats, Ints
-from engine.fuzzy.rules import RuleBase
-from engine.fuzzy.styles import NO_STYLE
-from engine.panel.owa import DEFAULT_QUANTIFIER, Quantifier, consensus, term_weights
-from engine.panel.scale import UNRATED, count_votes, one_hot
+from roadjury.engine.arrays import Floats, Ints
+from roadjury.engine.fuzzy.rules import RuleBase
+from roadjury.engine.fuzzy.styles import NO_STYLE
+from roadjury.engine.panel.owa import DEFAULT_QUANTIFIER, Quantifier, consensus, term_weights
+from roadjury.engine.panel.scale import UNRATED, count_votes, one_hot
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from engine.arrays import Bools, Ints
-from engine.fuzzy.rules import RULE_LEVELS
-from engine.panel.scale import UNRATED
+from roadjury.engine.arrays import Bools, Ints
+from roadjury.engine.fuzzy.rules import RULE_LEVELS
+from roadjury.engine.panel.scale import UNRATED
 
 _STEPS = RULE_LEVELS[None, :] - RULE_LEVELS[:, None]
 NEIGHBOURS: Ints = np.argwhere((_STEPS >= 0).all(axis=2) & (_STEPS.sum(axis=2) == 1))

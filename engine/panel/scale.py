@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from engine.arrays import Ints
+from roadjury.engine.arrays import Ints
 
 TERM_NAMES = (
     "calm",

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.arrays import Floats
-from engine.fuzzy.rules import RULE_LEVELS
-from engine.style.profile import Profile
+from roadjury.engine.arrays import Floats
+from roadjury.engine.fuzzy.rules import RULE_LEVELS
+from roadjury.engine.style.profile import Profile
 
 LANE_WIDTH_M = 3.5
 _KMH_PER_MS = 3.6

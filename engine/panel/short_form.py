@@ -9,10 +9,10 @@ from itertools import product
 
 import numpy as np
 
-from engine.arrays import Floats, Ints
-from engine.fuzzy.rules import RULE_COUNT, RULE_LEVELS
-from engine.fuzzy.styles import STYLE_CUTS
-from engine.panel.scale import TERM_COUNT, UNRATED
+from roadjury.engine.arrays import Floats, Ints
+from roadjury.engine.fuzzy.rules import RULE_COUNT, RULE_LEVELS
+from roadjury.engine.fuzzy.styles import STYLE_CUTS
+from roadjury.engine.panel.scale import TERM_COUNT, UNRATED
 
 CARD_COUNT = 45
 OPENING_COUNT = 30

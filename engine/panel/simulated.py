@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from engine.arrays import Floats, Ints
-from engine.fuzzy.rules import RULE_COUNT, RULE_LEVELS, published_rule_base
-from engine.panel.owa import DEFAULT_QUANTIFIER, consensus
-from engine.panel.scale import TERM_COUNT, count_votes
+from roadjury.engine.arrays import Floats, Ints
+from roadjury.engine.fuzzy.rules import RULE_COUNT, RULE_LEVELS, published_rule_base
+from roadjury.engine.panel.owa import DEFAULT_QUANTIFIER, consensus
+from roadjury.engine.panel.scale import TERM_COUNT, count_votes
 
 _BISECTIONS = 16
 

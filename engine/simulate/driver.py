@@ -7,8 +7,8 @@ from itertools import cycle
 
 import numpy as np
 
-from engine.arrays import Floats
-from engine.kinematics.motion import KMH_PER_MS
+from roadjury.engine.arrays import Floats
+from roadjury.engine.kinematics.motion import KMH_PER_MS
 
 PLAN_HZ = 50
 

@@ -12,9 +12,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from engine.kinematics.motion import KMH_PER_MS
-from engine.simulate.drives import Drive, write_plain_csv
-from engine.trips.trip import Role
+from roadjury.engine.kinematics.motion import KMH_PER_MS
+from roadjury.engine.simulate.drives import Drive, write_plain_csv
+from roadjury.engine.trips.trip import Role
 
 _START = datetime(2024, 5, 17, 9, 30, tzinfo=UTC)
 _ORIGIN_DEG = (48.0, 9.0)

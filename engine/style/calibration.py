@@ -5,15 +5,15 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from engine.arrays import Bools, Floats
-from engine.errors import InputError
-from engine.fuzzy.styles import AGGRESSIVE
-from engine.kinematics.windows import Status, Windows
-from engine.progress import Progress, ignore_progress
-from engine.style.placing import pace_variable, size_variable
-from engine.style.profile import Profile, load_profile
-from engine.style.reference import reference_speeds
-from engine.style.verdicts import Jury, judge
+from roadjury.engine.arrays import Bools, Floats
+from roadjury.engine.errors import InputError
+from roadjury.engine.fuzzy.styles import AGGRESSIVE
+from roadjury.engine.kinematics.windows import Status, Windows
+from roadjury.engine.progress import Progress, ignore_progress
+from roadjury.engine.style.placing import pace_variable, size_variable
+from roadjury.engine.style.profile import Profile, load_profile
+from roadjury.engine.style.reference import reference_speeds
+from roadjury.engine.style.verdicts import Jury, judge
 
 LEAST_WINDOWS = 100
 _FOLDS = 5

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.arrays import Ints, runs
-from engine.fuzzy.styles import AGGRESSIVE, STYLE_CUTS
-from engine.style.explain import CAUSES, blame
-from engine.style.verdicts import Verdicts
+from roadjury.engine.arrays import Ints, runs
+from roadjury.engine.fuzzy.styles import AGGRESSIVE, STYLE_CUTS
+from roadjury.engine.style.explain import CAUSES, blame
+from roadjury.engine.style.verdicts import Verdicts
 
 
 @dataclass(frozen=True)

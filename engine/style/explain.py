@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.arrays import Bools, Floats, blockwise
-from engine.fuzzy.inference import firing
-from engine.fuzzy.rules import INPUT_LABELS, SPEED_TERMS, TERM_LABELS
-from engine.fuzzy.sets import Variable
-from engine.fuzzy.styles import CALM, STYLE_NAMES, classify
-from engine.kinematics.windows import Status
-from engine.style.verdicts import Verdicts
+from roadjury.engine.arrays import Bools, Floats, blockwise
+from roadjury.engine.fuzzy.inference import firing
+from roadjury.engine.fuzzy.rules import INPUT_LABELS, SPEED_TERMS, TERM_LABELS
+from roadjury.engine.fuzzy.sets import Variable
+from roadjury.engine.fuzzy.styles import CALM, STYLE_NAMES, classify
+from roadjury.engine.kinematics.windows import Status
+from roadjury.engine.style.verdicts import Verdicts
 
 CAUSES = INPUT_LABELS
 FEATURE_UNITS = ("km/h", "m/s²", "m/s²", "m/s³")

@@ -5,8 +5,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from engine.arrays import Floats
-from engine.errors import InputError
+from roadjury.engine.arrays import Floats
+from roadjury.engine.errors import InputError
 
 _SPEEDS_KMH = (10.0, 30.0, 50.0, 70.0, 90.0, 110.0, 130.0)
 _NEIGHBOURHOOD_KMH = 12.0

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from engine.arrays import Floats
-from engine.fuzzy.rules import INPUTS, SIZE_TERMS, SPEED_TERMS
-from engine.fuzzy.sets import Term, Variable
+from roadjury.engine.arrays import Floats
+from roadjury.engine.fuzzy.rules import INPUTS, SIZE_TERMS, SPEED_TERMS
+from roadjury.engine.fuzzy.sets import Term, Variable
 
 PACE_UNIT = "% of reference speed"
 SIZE_UNIT = "× ordinary"

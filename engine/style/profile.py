@@ -7,13 +7,13 @@ from pathlib import Path
 
 import numpy as np
 
-import resources
-from engine.arrays import Floats
-from engine.errors import InputError
-from engine.fuzzy.rules import SPEED_TERMS
-from engine.fuzzy.sets import Variable
-from engine.style.ordinary import Ordinary
-from engine.style.profile_file import MAX_CHARACTERS, read_parts, write_parts
+from roadjury import resources
+from roadjury.engine.arrays import Floats
+from roadjury.engine.errors import InputError
+from roadjury.engine.fuzzy.rules import SPEED_TERMS
+from roadjury.engine.fuzzy.sets import Variable
+from roadjury.engine.style.ordinary import Ordinary
+from roadjury.engine.style.profile_file import MAX_CHARACTERS, read_parts, write_parts
 
 BUILT_IN_PROFILES = ("road", "published")
 DEFAULT_PROFILE = BUILT_IN_PROFILES[0]

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from dataclasses import asdict, fields
 from typing import Any
 
-from engine.errors import InputError
-from engine.fuzzy.rules import INPUT_TERMS, INPUTS
-from engine.fuzzy.sets import Term, Variable
-from engine.style.ordinary import Ordinary
+from roadjury.engine.errors import InputError
+from roadjury.engine.fuzzy.rules import INPUT_TERMS, INPUTS
+from roadjury.engine.fuzzy.sets import Term, Variable
+from roadjury.engine.style.ordinary import Ordinary
 
 FORMAT = 1
 MAX_CHARACTERS = 100_000

@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from engine.arrays import Bools, Floats
-from engine.kinematics.windows import Status, Windows
+from roadjury.engine.arrays import Bools, Floats
+from roadjury.engine.kinematics.windows import Status, Windows
 
 _SUSTAINED_KMH = (50.0, 90.0, 130.0)
 _REFERENCE_KMH = (50.0, 90.0, 120.0)

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.arrays import Bools
-from engine.fuzzy.styles import AGGRESSIVE, CALM, MODERATE, classify
-from engine.kinematics.windows import Status
-from engine.style.episodes import episode_spans
-from engine.style.verdicts import Verdicts
-from engine.text import counted
+from roadjury.engine.arrays import Bools
+from roadjury.engine.fuzzy.styles import AGGRESSIVE, CALM, MODERATE, classify
+from roadjury.engine.kinematics.windows import Status
+from roadjury.engine.style.episodes import episode_spans
+from roadjury.engine.style.verdicts import Verdicts
+from roadjury.engine.text import counted
 
 UNSCORED_REASONS = {
     Status.STOPPED: "standing still",

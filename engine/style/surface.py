@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from engine.arrays import Floats
-from engine.fuzzy.inference import infer
-from engine.style.verdicts import Jury
+from roadjury.engine.arrays import Floats
+from roadjury.engine.fuzzy.inference import infer
+from roadjury.engine.style.verdicts import Jury
 
 _ANY_REFERENCE_KMH = 50.0
 

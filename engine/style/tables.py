@@ -7,13 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from engine.analysis import Measured
-from engine.arrays import Floats
-from engine.fuzzy.styles import STYLE_NAMES, style_names
-from engine.kinematics.windows import FEATURES, Status
-from engine.style.episodes import Episode, find_episodes
-from engine.style.summary import Summary, summarise, verdict_notes
-from engine.style.verdicts import Jury, Verdicts, judge_all
+from roadjury.engine.analysis import Measured
+from roadjury.engine.arrays import Floats
+from roadjury.engine.fuzzy.styles import STYLE_NAMES, style_names
+from roadjury.engine.kinematics.windows import FEATURES, Status
+from roadjury.engine.style.episodes import Episode, find_episodes
+from roadjury.engine.style.summary import Summary, summarise, verdict_notes
+from roadjury.engine.style.verdicts import Jury, Verdicts, judge_all
 
 _DECIMALS = 6
 

@@ -7,13 +7,13 @@ from itertools import accumulate, pairwise, starmap
 
 import numpy as np
 
-from engine.arrays import Bools, Floats, Ints
-from engine.fuzzy.inference import infer
-from engine.fuzzy.rules import RuleBase
-from engine.fuzzy.styles import classify
-from engine.kinematics.windows import Status, Windows
-from engine.style.profile import Profile
-from engine.style.reference import reference_speeds
+from roadjury.engine.arrays import Bools, Floats, Ints
+from roadjury.engine.fuzzy.inference import infer
+from roadjury.engine.fuzzy.rules import RuleBase
+from roadjury.engine.fuzzy.styles import classify
+from roadjury.engine.kinematics.windows import Status, Windows
+from roadjury.engine.style.profile import Profile
+from roadjury.engine.style.reference import reference_speeds
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from engine.errors import InputError
-from engine.tables.limits import MAX_ARCHIVE_MEMBERS, MAX_FILE_BYTES, MIB, check_count, check_size
+from roadjury.engine.errors import InputError
+from roadjury.engine.tables.limits import MAX_ARCHIVE_MEMBERS, MAX_FILE_BYTES, MIB, check_count, check_size
 
 _MAX_PACKING_RATIO = 200
 """Logs shrink 3 to 50 times."""

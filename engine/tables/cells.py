@@ -13,8 +13,8 @@ from typing import TypeAlias
 import numpy as np
 import pyarrow as pa
 
-from engine.arrays import Bools, Floats, Ints
-from engine.tables import kernels
+from roadjury.engine.arrays import Bools, Floats, Ints
+from roadjury.engine.tables import kernels
 
 Texts: TypeAlias = pa.StringArray
 

@@ -16,15 +16,15 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.csv
 
-from engine.arrays import Floats
-from engine.cores import usable_cores
-from engine.progress import Progress, ignore_progress
-from engine.tables.cells import BLANKS, to_floats, to_seconds, to_texts
-from engine.tables.dialect import Dialect, find_dialect, split_lines
-from engine.tables.heading import Cells, padded
-from engine.tables.limits import MAX_FILE_BYTES, MAX_ROWS, check_count, check_size
-from engine.tables.table import Columns, Row, Table
-from engine.tables.text import BLOCK_BYTES, HEAD_BYTES, Opener, open_text, read_blocks, read_head
+from roadjury.engine.arrays import Floats
+from roadjury.engine.cores import usable_cores
+from roadjury.engine.progress import Progress, ignore_progress
+from roadjury.engine.tables.cells import BLANKS, to_floats, to_seconds, to_texts
+from roadjury.engine.tables.dialect import Dialect, find_dialect, split_lines
+from roadjury.engine.tables.heading import Cells, padded
+from roadjury.engine.tables.limits import MAX_FILE_BYTES, MAX_ROWS, check_count, check_size
+from roadjury.engine.tables.table import Columns, Row, Table
+from roadjury.engine.tables.text import BLOCK_BYTES, HEAD_BYTES, Opener, open_text, read_blocks, read_head
 
 _MOST_THREADS, _BLOCKS_AHEAD = 8, 12
 _WORTH_ARROW_BYTES = 8000

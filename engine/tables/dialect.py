@@ -6,10 +6,10 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from engine.errors import InputError
-from engine.tables.cells import decimal_mark, is_figure
-from engine.tables.heading import HEAD_ROWS, Cells, Heading, find_heading
-from engine.tables.limits import MAX_COLUMNS, check_count
+from roadjury.engine.errors import InputError
+from roadjury.engine.tables.cells import decimal_mark, is_figure
+from roadjury.engine.tables.heading import HEAD_ROWS, Cells, Heading, find_heading
+from roadjury.engine.tables.limits import MAX_COLUMNS, check_count
 
 _SEPARATORS = "\t;|, "
 _GLANCE_LINES = 7

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from engine.tables.cells import BLANKS, is_figure
+from roadjury.engine.tables.cells import BLANKS, is_figure
 
 Cells = Sequence[str]
 

@@ -1,6 +1,6 @@
 """The largest input that is read. Anything past these is refused before it is loaded."""
 
-from engine.errors import InputError
+from roadjury.engine.errors import InputError
 
 MIB = 2**20
 MAX_FILE_BYTES = 8192 * MIB

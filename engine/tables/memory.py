@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from engine.arrays import Floats
-from engine.errors import InputError
-from engine.progress import Progress, ignore_progress
-from engine.tables.cells import Texts, parse_numbers, to_texts
-from engine.tables.table import Columns, Row, Table
+from roadjury.engine.arrays import Floats
+from roadjury.engine.errors import InputError
+from roadjury.engine.progress import Progress, ignore_progress
+from roadjury.engine.tables.cells import Texts, parse_numbers, to_texts
+from roadjury.engine.tables.table import Columns, Row, Table
 
 
 class Field(NamedTuple):

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from engine.errors import InputError
-from engine.tables.delimited import DelimitedTable
-from engine.tables.table import Table
+from roadjury.engine.errors import InputError
+from roadjury.engine.tables.delimited import DelimitedTable
+from roadjury.engine.tables.table import Table
 
 ZIP_MAGIC = b"PK\x03\x04"
 PARQUET_MAGIC = b"PAR1"
@@ -23,11 +23,11 @@ def open_tables(path: Path) -> list[Table]:
         with path.open("rb") as stream:
             magic = stream.read(4)
         if magic in (ZIP_MAGIC, OLD_EXCEL_MAGIC):
-            from engine.tables.workbook import open_workbook
+            from roadjury.engine.tables.workbook import open_workbook
 
             return open_workbook(path)
         if magic == PARQUET_MAGIC:
-            from engine.tables.parquet import ParquetTable
+            from roadjury.engine.tables.parquet import ParquetTable
 
             return [ParquetTable(path)]
         return [DelimitedTable(str(path), lambda: path.open("rb"), path.stat().st_size)]

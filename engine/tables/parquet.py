@@ -8,12 +8,12 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.parquet
 
-from engine.arrays import Floats
-from engine.errors import InputError
-from engine.progress import Progress, ignore_progress
-from engine.tables.cells import Texts, parse_numbers, to_floats, to_seconds, to_texts
-from engine.tables.limits import MAX_COLUMNS, MAX_ROWS, check_count
-from engine.tables.table import Columns, Row, Table
+from roadjury.engine.arrays import Floats
+from roadjury.engine.errors import InputError
+from roadjury.engine.progress import Progress, ignore_progress
+from roadjury.engine.tables.cells import Texts, parse_numbers, to_floats, to_seconds, to_texts
+from roadjury.engine.tables.limits import MAX_COLUMNS, MAX_ROWS, check_count
+from roadjury.engine.tables.table import Columns, Row, Table
 
 _SAMPLE_ROWS = 20
 

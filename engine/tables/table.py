@@ -11,10 +11,10 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from engine.arrays import Floats
-from engine.errors import InputError
-from engine.progress import Progress, ignore_progress
-from engine.tables.cells import (
+from roadjury.engine.arrays import Floats
+from roadjury.engine.errors import InputError
+from roadjury.engine.progress import Progress, ignore_progress
+from roadjury.engine.tables.cells import (
     BLANKS,
     Texts,
     count_unreadable,
@@ -23,8 +23,8 @@ from engine.tables.cells import (
     parse_numbers,
     to_texts,
 )
-from engine.tables.heading import Cells
-from engine.tables.limits import MAX_LISTED_CELLS, check_count
+from roadjury.engine.tables.heading import Cells
+from roadjury.engine.tables.limits import MAX_LISTED_CELLS, check_count
 
 _THOUSANDS_OR_DECIMALS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
 

@@ -9,8 +9,8 @@ from typing import IO, Any
 
 import charset_normalizer
 
-from engine.errors import InputError
-from engine.tables.limits import MAX_LINE_BYTES, MIB
+from roadjury.engine.errors import InputError
+from roadjury.engine.tables.limits import MAX_LINE_BYTES, MIB
 
 Opener = Callable[[], IO[bytes]]
 """Opens the same bytes anew on each call: a file, a member of an archive, or memory."""

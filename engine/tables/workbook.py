@@ -9,14 +9,14 @@ from pathlib import Path
 import numpy as np
 from python_calamine import CalamineError, CalamineWorkbook
 
-from engine.arrays import Floats
-from engine.errors import InputError
-from engine.progress import Progress, ignore_progress
-from engine.tables.archive import open_archive
-from engine.tables.cells import parse_numbers, to_texts
-from engine.tables.heading import HEAD_ROWS, find_heading, padded
-from engine.tables.limits import MAX_DOCUMENT_BYTES, MAX_LISTED_CELLS, check_count, check_size
-from engine.tables.table import Columns, Row, Table
+from roadjury.engine.arrays import Floats
+from roadjury.engine.errors import InputError
+from roadjury.engine.progress import Progress, ignore_progress
+from roadjury.engine.tables.archive import open_archive
+from roadjury.engine.tables.cells import parse_numbers, to_texts
+from roadjury.engine.tables.heading import HEAD_ROWS, find_heading, padded
+from roadjury.engine.tables.limits import MAX_DOCUMENT_BYTES, MAX_LISTED_CELLS, check_count, check_size
+from roadjury.engine.tables.table import Columns, Row, Table
 
 _LAST_CELL = re.compile(rb'<dimension ref="[A-Z]+\d+:([A-Z]{1,3})(\d{1,9})"')
 

@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from engine.arrays import Floats, Ints, blockwise
-from engine.tables import kernels
-from engine.tables.cells import Texts, offsets_of, parse_numbers, to_floats, to_labels, to_seconds
+from roadjury.engine.arrays import Floats, Ints, blockwise
+from roadjury.engine.tables import kernels
+from roadjury.engine.tables.cells import Texts, offsets_of, parse_numbers, to_floats, to_labels, to_seconds
 
 DAY_S = 86400.0
 

@@ -6,13 +6,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from engine.errors import InputError
-from engine.tables.table import Table, name_key
-from engine.trips.layouts import documented_names, documented_units
-from engine.trips.meaning import Aid, Kind, meaning_of, sensor_in, split_unit
-from engine.trips.options import unit_for
-from engine.trips.trip import ColumnChoice, Role
-from engine.trips.units import DIMENSIONS, Unit, as_dimension, find_unit
+from roadjury.engine.errors import InputError
+from roadjury.engine.tables.table import Table, name_key
+from roadjury.engine.trips.layouts import documented_names, documented_units
+from roadjury.engine.trips.meaning import Aid, Kind, meaning_of, sensor_in, split_unit
+from roadjury.engine.trips.options import unit_for
+from roadjury.engine.trips.trip import ColumnChoice, Role
+from roadjury.engine.trips.units import DIMENSIONS, Unit, as_dimension, find_unit
 
 _MOST_RIVALS = 4
 _LISTED_NAMES = 12

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from engine.trips.findings import Findings
-from engine.trips.outliers import FASTEST_MS, spikes
-from engine.trips.screening import fresh_samples
-from engine.trips.series import Samples, Sensor, Stream, quantile, sensors
-from engine.trips.trip import Role
-from engine.trips.units import Unit
+from roadjury.engine.trips.findings import Findings
+from roadjury.engine.trips.outliers import FASTEST_MS, spikes
+from roadjury.engine.trips.screening import fresh_samples
+from roadjury.engine.trips.series import Samples, Sensor, Stream, quantile, sensors
+from roadjury.engine.trips.trip import Role
+from roadjury.engine.trips.units import Unit
 
 _STEERING_PLACEHOLDER = 3000.0
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from engine.arrays import Floats, blockwise, steps
-from engine.cores import side_by_side
+from roadjury.engine.arrays import Floats, blockwise, steps
+from roadjury.engine.cores import side_by_side
 
 _RADIUS_M = 6378137.0
 _ECCENTRICITY_SQUARED = 6.69437999014e-3

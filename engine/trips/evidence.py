@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.arrays import Floats, steps
-from engine.trips.earth import project
-from engine.trips.meaning import Aid
-from engine.trips.series import Samples, Stream, quantile, sensors
-from engine.trips.trip import Role
-from engine.trips.units import UNITS, Unit, frame_unit
+from roadjury.engine.arrays import Floats, steps
+from roadjury.engine.trips.earth import project
+from roadjury.engine.trips.meaning import Aid
+from roadjury.engine.trips.series import Samples, Stream, quantile, sensors
+from roadjury.engine.trips.trip import Role
+from roadjury.engine.trips.units import UNITS, Unit, frame_unit
 
 _SPAN_S = 2.0
 _MOST_SPANS = 2000

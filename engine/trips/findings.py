@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from engine.errors import InputError
-from engine.trips.columns import Column
-from engine.trips.trip import ColumnChoice, Role
-from engine.trips.units import Unit
+from roadjury.engine.errors import InputError
+from roadjury.engine.trips.columns import Column
+from roadjury.engine.trips.trip import ColumnChoice, Role
+from roadjury.engine.trips.units import Unit
 
 
 class UnitUndecided(InputError):

@@ -5,14 +5,14 @@ import io
 import re
 from pathlib import Path
 
-from engine.errors import InputError
-from engine.tables.delimited import DelimitedTable
-from engine.tables.dialect import find_dialect
-from engine.tables.limits import MAX_DOCUMENT_BYTES, check_size
-from engine.tables.opening import reading
-from engine.tables.text import read_head
-from engine.trips.formats.nmea import is_nmea
-from engine.trips.formats.opening import text_tables
+from roadjury.engine.errors import InputError
+from roadjury.engine.tables.delimited import DelimitedTable
+from roadjury.engine.tables.dialect import find_dialect
+from roadjury.engine.tables.limits import MAX_DOCUMENT_BYTES, check_size
+from roadjury.engine.tables.opening import reading
+from roadjury.engine.tables.text import read_head
+from roadjury.engine.trips.formats.nmea import is_nmea
+from roadjury.engine.trips.formats.opening import text_tables
 
 _MARK_BYTES = 4096
 

@@ -6,15 +6,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.arrays import Bools, Floats, blockwise
-from engine.trips.evidence import Travel
-from engine.trips.findings import Findings
-from engine.trips.meaning import Aid
-from engine.trips.outliers import spikes
-from engine.trips.screening import fresh_samples, without_fix
-from engine.trips.series import Samples, Sensor, Stream, quantile, second_starts, sensors, within
-from engine.trips.trip import Role
-from engine.trips.units import UNITS
+from roadjury.engine.arrays import Bools, Floats, blockwise
+from roadjury.engine.trips.evidence import Travel
+from roadjury.engine.trips.findings import Findings
+from roadjury.engine.trips.meaning import Aid
+from roadjury.engine.trips.outliers import spikes
+from roadjury.engine.trips.screening import fresh_samples, without_fix
+from roadjury.engine.trips.series import Samples, Sensor, Stream, quantile, second_starts, sensors, within
+from roadjury.engine.trips.trip import Role
+from roadjury.engine.trips.units import UNITS
 
 _ASTRAY_RAD = np.pi / 4
 _LEAST_SHARE_ON_COURSE = 0.75

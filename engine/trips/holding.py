@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.arrays import Bools, Floats, Ints, blockwise, runs, steps
-from engine.trips.series import Samples, quantile, within
+from roadjury.engine.arrays import Bools, Floats, Ints, blockwise, runs, steps
+from roadjury.engine.trips.series import Samples, quantile, within
 
 _FEWEST_RUNS = 8
 _MOST_JITTER_S = 3.0

@@ -5,15 +5,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.arrays import blockwise, steps
-from engine.trips.evidence import Travel, nearest_unit, rate_factor
-from engine.trips.findings import Findings
-from engine.trips.meaning import ACCELS, GRAVITIES, GYROS, Aid
-from engine.trips.outliers import spikes
-from engine.trips.screening import flagged_bad, fresh_samples
-from engine.trips.series import Samples, Sensor, Stream, quantile, sensors, step_quantile
-from engine.trips.trip import Role
-from engine.trips.units import DIMENSIONS, GRAVITY_MS2, UNITS, Dimension, Unit
+from roadjury.engine.arrays import blockwise, steps
+from roadjury.engine.trips.evidence import Travel, nearest_unit, rate_factor
+from roadjury.engine.trips.findings import Findings
+from roadjury.engine.trips.meaning import ACCELS, GRAVITIES, GYROS, Aid
+from roadjury.engine.trips.outliers import spikes
+from roadjury.engine.trips.screening import flagged_bad, fresh_samples
+from roadjury.engine.trips.series import Samples, Sensor, Stream, quantile, sensors, step_quantile
+from roadjury.engine.trips.trip import Role
+from roadjury.engine.trips.units import DIMENSIONS, GRAVITY_MS2, UNITS, Dimension, Unit
 
 
 class _Scale(NamedTuple):

@@ -1,6 +1,6 @@
 """What the publishers of some layouts document but do not write into their files."""
 
-from engine.tables.table import Table, name_key
+from roadjury.engine.tables.table import Table, name_key
 
 # A layout is known by all of its marker columns. Physical evidence still overrules these units.
 _UNITS: dict[tuple[str, ...], dict[str, str]] = {

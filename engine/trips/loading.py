@@ -3,13 +3,13 @@
 from dataclasses import replace
 from pathlib import Path
 
-from engine.errors import InputError
-from engine.progress import Progress, ignore_progress, part_of
-from engine.trips.assembly import assemble
-from engine.trips.findings import UnitUndecided
-from engine.trips.formats.opening import open_log
-from engine.trips.sources import find_trip_sources
-from engine.trips.trip import ReadOptions, Trip
+from roadjury.engine.errors import InputError
+from roadjury.engine.progress import Progress, ignore_progress, part_of
+from roadjury.engine.trips.assembly import assemble
+from roadjury.engine.trips.findings import UnitUndecided
+from roadjury.engine.trips.formats.opening import open_log
+from roadjury.engine.trips.sources import find_trip_sources
+from roadjury.engine.trips.trip import ReadOptions, Trip
 
 __all__ = ["UnitUndecided", "find_trip_sources", "load_trips"]
 

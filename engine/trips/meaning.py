@@ -5,9 +5,17 @@ from enum import StrEnum
 from functools import lru_cache
 from typing import NamedTuple
 
-from engine.trips.trip import Role
-from engine.trips.units import DIMENSIONS, UNITS, Dimension, Unit, as_dimension, find_unit, plain_letters
-from engine.trips.vocabulary import CONCEPTS, words_of
+from roadjury.engine.trips.trip import Role
+from roadjury.engine.trips.units import (
+    DIMENSIONS,
+    UNITS,
+    Dimension,
+    Unit,
+    as_dimension,
+    find_unit,
+    plain_letters,
+)
+from roadjury.engine.trips.vocabulary import CONCEPTS, words_of
 
 
 class Aid(StrEnum):

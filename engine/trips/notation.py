@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from engine.arrays import Floats
-from engine.tables import kernels
-from engine.tables.cells import Texts, matches, parse_numbers
-from engine.trips.meaning import Aid, Kind
-from engine.trips.trip import Role
-from engine.trips.units import DIMENSIONS, Unit, as_dimension, find_unit
+from roadjury.engine.arrays import Floats
+from roadjury.engine.tables import kernels
+from roadjury.engine.tables.cells import Texts, matches, parse_numbers
+from roadjury.engine.trips.meaning import Aid, Kind
+from roadjury.engine.trips.trip import Role
+from roadjury.engine.trips.units import DIMENSIONS, Unit, as_dimension, find_unit
 
 FLAGS = (Aid.VALID, Aid.SPEED_VALID, Aid.FIX_VALID, Aid.FIX)
 _NO = r"(?i)^\s*(false|no|none|v|invalid|no.?fix|falsch|faux)\s*$"

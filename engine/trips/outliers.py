@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.arrays import Bools, Floats, Ints, blockwise, large_steps, steps
-from engine.trips.series import Samples, quantile, step_quantile, within
+from roadjury.engine.arrays import Bools, Floats, Ints, blockwise, large_steps, steps
+from roadjury.engine.trips.series import Samples, quantile, step_quantile, within
 
 _LONGEST_SPIKE_S = 1.0
 _LONGEST_SPIKE_SAMPLES = 3

@@ -5,16 +5,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.arrays import Bools, Floats, blockwise, steps
-from engine.trips.earth import project
-from engine.trips.findings import Findings
-from engine.trips.holding import repeats
-from engine.trips.meaning import Aid
-from engine.trips.outliers import FASTEST_MS, position_jumps
-from engine.trips.screening import fresh_samples, without_fix
-from engine.trips.series import Samples, Sensor, Stream, quantile, sensors, within
-from engine.trips.trip import Role
-from engine.trips.units import GRAVITY_MS2, UNITS, Unit
+from roadjury.engine.arrays import Bools, Floats, blockwise, steps
+from roadjury.engine.trips.earth import project
+from roadjury.engine.trips.findings import Findings
+from roadjury.engine.trips.holding import repeats
+from roadjury.engine.trips.meaning import Aid
+from roadjury.engine.trips.outliers import FASTEST_MS, position_jumps
+from roadjury.engine.trips.screening import fresh_samples, without_fix
+from roadjury.engine.trips.series import Samples, Sensor, Stream, quantile, sensors, within
+from roadjury.engine.trips.trip import Role
+from roadjury.engine.trips.units import GRAVITY_MS2, UNITS, Unit
 
 _PLACEHOLDERS = (-9999.0, 9999.0, -99999.0, 99999.0)
 _FARTHEST_M = 1e8

@@ -4,15 +4,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from engine.errors import InputError
-from engine.progress import Progress, ignore_progress
-from engine.tables.table import Table, name_key
-from engine.text import clock, counted
-from engine.trips.assembly import assemble
-from engine.trips.columns import find_columns, labels_of
-from engine.trips.findings import DbcNeeded, UnitUndecided
-from engine.trips.formats.opening import is_mdf, open_log
-from engine.trips.trip import ColumnChoice, ReadOptions, Role
+from roadjury.engine.errors import InputError
+from roadjury.engine.progress import Progress, ignore_progress
+from roadjury.engine.tables.table import Table, name_key
+from roadjury.engine.text import clock, counted
+from roadjury.engine.trips.assembly import assemble
+from roadjury.engine.trips.columns import find_columns, labels_of
+from roadjury.engine.trips.findings import DbcNeeded, UnitUndecided
+from roadjury.engine.trips.formats.opening import is_mdf, open_log
+from roadjury.engine.trips.trip import ColumnChoice, ReadOptions, Role
 
 _ROWS = 20
 _MOST_SHOWN_COLUMNS = 60

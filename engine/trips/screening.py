@@ -5,11 +5,11 @@ from operator import and_
 
 import numpy as np
 
-from engine.arrays import Bools, blockwise
-from engine.trips.findings import Findings
-from engine.trips.holding import at_sensor_rate, on_own_clock, one_per_time
-from engine.trips.meaning import Aid
-from engine.trips.series import Samples, Sensor, Stream, quantile
+from roadjury.engine.arrays import Bools, blockwise
+from roadjury.engine.trips.findings import Findings
+from roadjury.engine.trips.holding import at_sensor_rate, on_own_clock, one_per_time
+from roadjury.engine.trips.meaning import Aid
+from roadjury.engine.trips.series import Samples, Sensor, Stream, quantile
 
 _WORST_ACCURACY_M = 30.0
 _FEWEST_SATELLITES = 3

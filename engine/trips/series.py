@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.arrays import Bools, Floats, Ints, blockwise, steps
-from engine.cores import side_by_side
-from engine.trips.columns import Column
-from engine.trips.meaning import Kind
+from roadjury.engine.arrays import Bools, Floats, Ints, blockwise, steps
+from roadjury.engine.cores import side_by_side
+from roadjury.engine.trips.columns import Column
+from roadjury.engine.trips.meaning import Kind
 
 _ENOUGH_FOR_A_QUANTILE = 20_000
 

@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from engine.text import natural_key
-from engine.trips.meaning import sensor_in
+from roadjury.engine.text import natural_key
+from roadjury.engine.trips.meaning import sensor_in
 
 # Only what is known to be no log is passed over. Anything else is read, or refused with a reason.
 _OTHER_SUFFIXES = re.compile(

@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.arrays import Bools, Floats, steps
-from engine.trips.evidence import Travel, nearest_unit, odometer_factor, rate_factor, speed_factor
-from engine.trips.findings import Findings
-from engine.trips.holding import repeats
-from engine.trips.meaning import Aid
-from engine.trips.outliers import FASTEST_MS, speed_faults
-from engine.trips.screening import flagged_bad, fresh_samples, without_fix
-from engine.trips.series import (
+from roadjury.engine.arrays import Bools, Floats, steps
+from roadjury.engine.trips.evidence import Travel, nearest_unit, odometer_factor, rate_factor, speed_factor
+from roadjury.engine.trips.findings import Findings
+from roadjury.engine.trips.holding import repeats
+from roadjury.engine.trips.meaning import Aid
+from roadjury.engine.trips.outliers import FASTEST_MS, speed_faults
+from roadjury.engine.trips.screening import flagged_bad, fresh_samples, without_fix
+from roadjury.engine.trips.series import (
     Samples,
     Sensor,
     Stream,
@@ -22,8 +22,8 @@ from engine.trips.series import (
     step_quantile,
     within,
 )
-from engine.trips.trip import Role
-from engine.trips.units import UNITS, Unit
+from roadjury.engine.trips.trip import Role
+from roadjury.engine.trips.units import UNITS, Unit
 
 _ROAD_UNITS = ("km/h", "m/s", "mph")
 _ALL_UNITS = (*_ROAD_UNITS, "knots", "cm/s", "mm/s")

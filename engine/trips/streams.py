@@ -6,21 +6,21 @@ from dataclasses import replace
 import numpy as np
 import pyarrow as pa
 
-from engine.arrays import Floats, Ints, steps
-from engine.errors import InputError
-from engine.progress import Progress
-from engine.tables.cells import Texts, count_unreadable, moment_type, parse_numbers
-from engine.tables.table import Columns, Table
-from engine.trips.clock import Clock, is_compact_date, parse_clock
-from engine.trips.columns import Column, listed
-from engine.trips.evidence import frame_rate, pace_m
-from engine.trips.findings import Findings
-from engine.trips.meaning import Aid, Kind
-from engine.trips.notation import FLAGS, read_text_column
-from engine.trips.series import Stream
-from engine.trips.timeline import put_in_order, time_unit, to_clock
-from engine.trips.tracks import Track, split_tracks
-from engine.trips.trip import Role
+from roadjury.engine.arrays import Floats, Ints, steps
+from roadjury.engine.errors import InputError
+from roadjury.engine.progress import Progress
+from roadjury.engine.tables.cells import Texts, count_unreadable, moment_type, parse_numbers
+from roadjury.engine.tables.table import Columns, Table
+from roadjury.engine.trips.clock import Clock, is_compact_date, parse_clock
+from roadjury.engine.trips.columns import Column, listed
+from roadjury.engine.trips.evidence import frame_rate, pace_m
+from roadjury.engine.trips.findings import Findings
+from roadjury.engine.trips.meaning import Aid, Kind
+from roadjury.engine.trips.notation import FLAGS, read_text_column
+from roadjury.engine.trips.series import Stream
+from roadjury.engine.trips.timeline import put_in_order, time_unit, to_clock
+from roadjury.engine.trips.tracks import Track, split_tracks
+from roadjury.engine.trips.trip import Role
 
 _LABELS = (Role.TRACK, Role.DRIVER, Aid.OBJECT_TYPE, Aid.SUBJECT)
 _SENSOR_CLOCKS = (Aid.FIX_TIME, Aid.ACCEL_TIME, Aid.GYRO_TIME)

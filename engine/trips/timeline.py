@@ -4,11 +4,11 @@ from collections.abc import Callable
 
 import numpy as np
 
-from engine.arrays import Bools, Floats, Ints, blockwise, steps
-from engine.trips.clock import DAY_S, Clock
-from engine.trips.findings import Findings
-from engine.trips.series import quantile
-from engine.trips.units import UNITS, Unit
+from roadjury.engine.arrays import Bools, Floats, Ints, blockwise, steps
+from roadjury.engine.trips.clock import DAY_S, Clock
+from roadjury.engine.trips.findings import Findings
+from roadjury.engine.trips.series import quantile
+from roadjury.engine.trips.units import UNITS, Unit
 
 _HOUR_S = 3600.0
 _YEAR_S = 365 * DAY_S

@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.arrays import Bools, Floats, Ints
-from engine.tables.cells import BLANKS, Texts, is_numeral, to_labels
-from engine.trips.columns import Column
-from engine.trips.findings import Findings
-from engine.trips.meaning import Aid
-from engine.trips.series import last_known
-from engine.trips.trip import Role
+from roadjury.engine.arrays import Bools, Floats, Ints
+from roadjury.engine.tables.cells import BLANKS, Texts, is_numeral, to_labels
+from roadjury.engine.trips.columns import Column
+from roadjury.engine.trips.findings import Findings
+from roadjury.engine.trips.meaning import Aid
+from roadjury.engine.trips.series import last_known
+from roadjury.engine.trips.trip import Role
 
 _SUBJECTS = {"agent", "focal", "focal_track", "ego", "subject"}
 _NO_VEHICLES = (

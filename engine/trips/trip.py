@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
 
-from engine.arrays import Floats
+from roadjury.engine.arrays import Floats
 
 
 class Role(StrEnum):

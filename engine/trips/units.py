@@ -6,7 +6,7 @@ import unicodedata
 from enum import Enum, auto
 from typing import NamedTuple
 
-from engine.trips.trip import Role
+from roadjury.engine.trips.trip import Role
 
 GRAVITY_MS2 = 9.80665
 

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from engine.trips.units import UNITS
+from roadjury.engine.trips.units import UNITS
 
 _WORDS = {
     "time": "time timestamp timestamps stamp datetime ts t utc epoch unix elapsed clock tow itow gpst uptime "

@@ -11,10 +11,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from engine.arrays import Floats, Ints
-from engine.workload.examples import Examples, spread_over
-from engine.workload.history import FEATURE_MEMORY_S, FEATURE_SIGNAL, MEMORIES_S, SIGNALS
-from engine.workload.scaling import Scaling, gaussian_kernel
+from roadjury.engine.arrays import Floats, Ints
+from roadjury.engine.workload.examples import Examples, spread_over
+from roadjury.engine.workload.history import FEATURE_MEMORY_S, FEATURE_SIGNAL, MEMORIES_S, SIGNALS
+from roadjury.engine.workload.scaling import Scaling, gaussian_kernel
 
 _STEP_S = 5
 _NOISE_MEMORY_S = 10.0

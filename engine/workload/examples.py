@@ -6,9 +6,9 @@ from enum import StrEnum
 
 import numpy as np
 
-from engine.arrays import Bools, Floats, Ints
-from engine.workload.fragments import Fragments
-from engine.workload.history import History
+from roadjury.engine.arrays import Bools, Floats, Ints
+from roadjury.engine.workload.fragments import Fragments
+from roadjury.engine.workload.history import History
 
 BLOCK_S = 60
 GUARD_S = 15

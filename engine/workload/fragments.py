@@ -4,13 +4,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from engine.arrays import Bools, Floats
-from engine.errors import InputError
-from engine.kinematics.estimate import estimate_motion
-from engine.kinematics.motion import Filter
-from engine.kinematics.mounting import vehicle_accelerations
-from engine.trips.trip import Role, Trip
-from engine.workload.ratings import Ratings, logged_ratings
+from roadjury.engine.arrays import Bools, Floats
+from roadjury.engine.errors import InputError
+from roadjury.engine.kinematics.estimate import estimate_motion
+from roadjury.engine.kinematics.motion import Filter
+from roadjury.engine.kinematics.mounting import vehicle_accelerations
+from roadjury.engine.trips.trip import Role, Trip
+from roadjury.engine.workload.ratings import Ratings, logged_ratings
 
 RATE_HZ = 8
 CHANNELS = ("speed_ms", "accel_long_ms2", "accel_lat_ms2", "accel_vertical_ms2")

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.arrays import Floats, Ints
-from engine.workload.examples import Examples, spread_over
-from engine.workload.levels import Levels
-from engine.workload.scaling import Scaling
+from roadjury.engine.arrays import Floats, Ints
+from roadjury.engine.workload.examples import Examples, spread_over
+from roadjury.engine.workload.levels import Levels
+from roadjury.engine.workload.scaling import Scaling
 
 MOST_COMPONENTS = 5
 _MOST_SAMPLES = 500

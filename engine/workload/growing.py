@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from engine.trips.trip import Trip
-from engine.workload.fragments import fragments_of
-from engine.workload.model import Estimator, WorkloadModel, WorkloadTrace
+from roadjury.engine.trips.trip import Trip
+from roadjury.engine.workload.fragments import fragments_of
+from roadjury.engine.workload.model import Estimator, WorkloadModel, WorkloadTrace
 
 
 class GrowingTrace:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from engine.arrays import Floats, Ints
+from roadjury.engine.arrays import Floats, Ints
 
 SIGNALS = {
     # Each signal's name and the size of an ordinary change in its square root, which is what is modelled.

@@ -6,15 +6,15 @@ from functools import partial
 
 import numpy as np
 
-from engine.arrays import Floats
-from engine.progress import Progress, ignore_progress, part_of
-from engine.workload.context import fit_context
-from engine.workload.examples import INNER_FOLDS, Examples, Protocol, blocked_splits
-from engine.workload.gmm import fit_gmm, tune_gmm
-from engine.workload.levels import DEFAULT_MOST_LEVELS, Levels, LevelSearch, find_levels
-from engine.workload.model import Learner, Predictor, predict
-from engine.workload.scores import score
-from engine.workload.svm import fit_svm, tune_svm
+from roadjury.engine.arrays import Floats
+from roadjury.engine.progress import Progress, ignore_progress, part_of
+from roadjury.engine.workload.context import fit_context
+from roadjury.engine.workload.examples import INNER_FOLDS, Examples, Protocol, blocked_splits
+from roadjury.engine.workload.gmm import fit_gmm, tune_gmm
+from roadjury.engine.workload.levels import DEFAULT_MOST_LEVELS, Levels, LevelSearch, find_levels
+from roadjury.engine.workload.model import Learner, Predictor, predict
+from roadjury.engine.workload.scores import score
+from roadjury.engine.workload.svm import fit_svm, tune_svm
 
 _LEAD_TO_WIN = 0.2
 """Correlations on a few held-out minutes are this uncertain, so a smaller lead over `context` is chance."""

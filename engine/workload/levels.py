@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.arrays import Floats, Ints
-from engine.workload.examples import spread_over
+from roadjury.engine.arrays import Floats, Ints
+from roadjury.engine.workload.examples import spread_over
 
 NO_LEVEL = -1
 DEFAULT_MOST_LEVELS = 5

@@ -6,16 +6,16 @@ from enum import StrEnum
 
 import numpy as np
 
-from engine.arrays import Floats, Ints, step_at
-from engine.trips.trip import Trip
-from engine.workload.context import ContextPredictor
-from engine.workload.examples import Protocol
-from engine.workload.fragments import Fragments, fragments_of, has_data
-from engine.workload.gmm import GmmPredictor
-from engine.workload.history import History
-from engine.workload.levels import NO_LEVEL, Levels, LevelSearch
-from engine.workload.scores import BASELINE, Scores
-from engine.workload.svm import SvmPredictor
+from roadjury.engine.arrays import Floats, Ints, step_at
+from roadjury.engine.trips.trip import Trip
+from roadjury.engine.workload.context import ContextPredictor
+from roadjury.engine.workload.examples import Protocol
+from roadjury.engine.workload.fragments import Fragments, fragments_of, has_data
+from roadjury.engine.workload.gmm import GmmPredictor
+from roadjury.engine.workload.history import History
+from roadjury.engine.workload.levels import NO_LEVEL, Levels, LevelSearch
+from roadjury.engine.workload.scores import BASELINE, Scores
+from roadjury.engine.workload.svm import SvmPredictor
 
 Predictor = ContextPredictor | SvmPredictor | GmmPredictor
 _BLOCK_S = 2048

@@ -6,16 +6,16 @@ from typing import Any
 
 import numpy as np
 
-from engine.errors import InputError
-from engine.workload.context import ContextPredictor
-from engine.workload.examples import Protocol
-from engine.workload.fragments import CHANNELS, RATE_HZ
-from engine.workload.gmm import GmmPredictor
-from engine.workload.levels import Levels, LevelSearch
-from engine.workload.model import Estimator, Learner, WorkloadModel
-from engine.workload.scaling import Scaling
-from engine.workload.scores import Scores
-from engine.workload.svm import SvmPredictor
+from roadjury.engine.errors import InputError
+from roadjury.engine.workload.context import ContextPredictor
+from roadjury.engine.workload.examples import Protocol
+from roadjury.engine.workload.fragments import CHANNELS, RATE_HZ
+from roadjury.engine.workload.gmm import GmmPredictor
+from roadjury.engine.workload.levels import Levels, LevelSearch
+from roadjury.engine.workload.model import Estimator, Learner, WorkloadModel
+from roadjury.engine.workload.scaling import Scaling
+from roadjury.engine.workload.scores import Scores
+from roadjury.engine.workload.svm import SvmPredictor
 
 _RECORDS = (WorkloadModel, ContextPredictor, SvmPredictor, GmmPredictor, Levels, LevelSearch, Scaling, Scores)
 _BUILDERS: dict[str, Any] = {

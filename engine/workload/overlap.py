@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.arrays import Bools, Ints, runs, step_at
-from engine.fuzzy.styles import AGGRESSIVE, NO_STYLE
-from engine.style.verdicts import Verdicts
-from engine.workload.levels import NO_LEVEL
-from engine.workload.model import WorkloadTrace
+from roadjury.engine.arrays import Bools, Ints, runs, step_at
+from roadjury.engine.fuzzy.styles import AGGRESSIVE, NO_STYLE
+from roadjury.engine.style.verdicts import Verdicts
+from roadjury.engine.workload.levels import NO_LEVEL
+from roadjury.engine.workload.model import WorkloadTrace
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,19 +4,19 @@ from pathlib import Path
 
 import numpy as np
 
-from engine.arrays import Floats
-from engine.errors import InputError
-from engine.tables.cells import to_texts
-from engine.tables.opening import open_table
-from engine.tables.table import Table
-from engine.text import clock
-from engine.trips.clock import parse_clock
-from engine.trips.columns import listed
-from engine.trips.meaning import meaning_of
-from engine.trips.timeline import time_unit, to_clock
-from engine.trips.trip import Role
-from engine.trips.units import UNITS
-from engine.workload.ratings import Ratings
+from roadjury.engine.arrays import Floats
+from roadjury.engine.errors import InputError
+from roadjury.engine.tables.cells import to_texts
+from roadjury.engine.tables.opening import open_table
+from roadjury.engine.tables.table import Table
+from roadjury.engine.text import clock
+from roadjury.engine.trips.clock import parse_clock
+from roadjury.engine.trips.columns import listed
+from roadjury.engine.trips.meaning import meaning_of
+from roadjury.engine.trips.timeline import time_unit, to_clock
+from roadjury.engine.trips.trip import Role
+from roadjury.engine.trips.units import UNITS
+from roadjury.engine.workload.ratings import Ratings
 
 _REGULAR_SHARE = 0.9
 

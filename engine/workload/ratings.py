@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.arrays import Floats
-from engine.trips.trip import Role, Trip
+from roadjury.engine.arrays import Floats
+from roadjury.engine.trips.trip import Role, Trip
 
 _LONGEST_STEP_S = 120.0
 """Ratings further apart than this are single remarks, not a log."""

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from engine.workload.levels import Levels
-from engine.workload.ratings import Ratings
+from roadjury.engine.workload.levels import Levels
+from roadjury.engine.workload.ratings import Ratings
 
 _USUAL_TOP = 1000
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.arrays import Floats
+from roadjury.engine.arrays import Floats
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.arrays import Floats, Ints
+from roadjury.engine.arrays import Floats, Ints
 
 BASELINE = "baseline"
 """Always guessing the level that was commonest in training."""

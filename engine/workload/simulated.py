@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from engine.arrays import Floats
-from engine.kinematics.motion import RATE_HZ, Motion
+from roadjury.engine.arrays import Floats
+from roadjury.engine.kinematics.motion import RATE_HZ, Motion
 
 _TOP = 1000
 _MEMORY_S = 8.0

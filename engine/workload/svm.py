@@ -10,11 +10,11 @@ from typing import Any
 
 import numpy as np
 
-from engine.arrays import Floats, Ints
-from engine.progress import Progress, ignore_progress
-from engine.workload.examples import INNER_FOLDS, Examples, blocked_splits, spread_over
-from engine.workload.levels import Levels
-from engine.workload.scaling import Scaling, gaussian_kernel
+from roadjury.engine.arrays import Floats, Ints
+from roadjury.engine.progress import Progress, ignore_progress
+from roadjury.engine.workload.examples import INNER_FOLDS, Examples, blocked_splits, spread_over
+from roadjury.engine.workload.levels import Levels
+from roadjury.engine.workload.scaling import Scaling, gaussian_kernel
 
 GRID = (0.01, 0.1, 1.0, 10.0, 100.0)
 # Neighbouring seconds are nearly equal, so thinning them loses little.

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from engine.workload.fragments import Fragments
-from engine.workload.model import WorkloadModel, workload_trace
+from roadjury.engine.workload.fragments import Fragments
+from roadjury.engine.workload.model import WorkloadModel, workload_trace
 
 Models = Mapping[str, WorkloadModel]
 """By driver."""

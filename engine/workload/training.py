@@ -6,15 +6,22 @@ from dataclasses import replace
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from engine.arrays import Floats
-from engine.errors import InputError
-from engine.progress import Progress, ignore_progress, part_of
-from engine.workload.examples import Examples, Protocol, Split, blocked_splits, driver_splits, halves_splits
-from engine.workload.fragments import Fragments
-from engine.workload.learners import DEFAULT_SETTINGS, TrainingSettings, fit
-from engine.workload.levels import dbscan_cluster_count
-from engine.workload.model import Learner, WorkloadModel
-from engine.workload.validation import Fold, missing_level_notes, validate
+from roadjury.engine.arrays import Floats
+from roadjury.engine.errors import InputError
+from roadjury.engine.progress import Progress, ignore_progress, part_of
+from roadjury.engine.workload.examples import (
+    Examples,
+    Protocol,
+    Split,
+    blocked_splits,
+    driver_splits,
+    halves_splits,
+)
+from roadjury.engine.workload.fragments import Fragments
+from roadjury.engine.workload.learners import DEFAULT_SETTINGS, TrainingSettings, fit
+from roadjury.engine.workload.levels import dbscan_cluster_count
+from roadjury.engine.workload.model import Learner, WorkloadModel
+from roadjury.engine.workload.validation import Fold, missing_level_notes, validate
 
 LEAST_RATED_S = 60
 _LEAST_FOLD_S = 30

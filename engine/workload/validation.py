@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from engine.arrays import Floats, Ints
-from engine.workload.examples import Examples
-from engine.workload.learners import Fitted
-from engine.workload.levels import Levels
-from engine.workload.model import Estimator, Predictor, predict
-from engine.workload.scores import BASELINE, Scores, score
+from roadjury.engine.arrays import Floats, Ints
+from roadjury.engine.workload.examples import Examples
+from roadjury.engine.workload.learners import Fitted
+from roadjury.engine.workload.levels import Levels
+from roadjury.engine.workload.model import Estimator, Predictor, predict
+from roadjury.engine.workload.scores import BASELINE, Scores, score
 
 _TIMED_PREDICTIONS = 15
 

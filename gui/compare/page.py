@@ -2,20 +2,20 @@
 
 from functools import partial
 
-from engine.compare.comparison import Comparison, compare
-from engine.compare.filters import in_random_order
-from engine.compare.tables import comparison_tables
-from engine.progress import Progress
-from engine.text import counted
-from engine.trips.trip import Trip
-from gui.compare.results import Results
-from gui.page import Page
-from gui.plots.base import ask_to_save_picture
-from gui.widgets import dialogs
-from gui.widgets.basics import button
-from gui.workspace import Workspace
-from sessions.files import write_workbook
-from sessions.trip_store import TripRecord
+from roadjury.engine.compare.comparison import Comparison, compare
+from roadjury.engine.compare.filters import in_random_order
+from roadjury.engine.compare.tables import comparison_tables
+from roadjury.engine.progress import Progress
+from roadjury.engine.text import counted
+from roadjury.engine.trips.trip import Trip
+from roadjury.gui.compare.results import Results
+from roadjury.gui.page import Page
+from roadjury.gui.plots.base import ask_to_save_picture
+from roadjury.gui.widgets import dialogs
+from roadjury.gui.widgets.basics import button
+from roadjury.gui.workspace import Workspace
+from roadjury.sessions.files import write_workbook
+from roadjury.sessions.trip_store import TripRecord
 
 _JOB = "compare"
 _ABOUT = (

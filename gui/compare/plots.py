@@ -6,16 +6,16 @@ from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
-from engine.arrays import Floats
-from engine.compare.figures import STATISTICS
-from engine.compare.methods import Method
-from engine.compare.pool import sample_rows
-from engine.fuzzy.rules import INPUT_LABELS
-from engine.fuzzy.styles import STYLE_NAMES
-from engine.style.explain import FEATURE_UNITS
-from gui.plots.axes import Axes, Scale
-from gui.plots.base import style_plot
-from gui.theme import colours, style_colour
+from roadjury.engine.arrays import Floats
+from roadjury.engine.compare.figures import STATISTICS
+from roadjury.engine.compare.methods import Method
+from roadjury.engine.compare.pool import sample_rows
+from roadjury.engine.fuzzy.rules import INPUT_LABELS
+from roadjury.engine.fuzzy.styles import STYLE_NAMES
+from roadjury.engine.style.explain import FEATURE_UNITS
+from roadjury.gui.plots.axes import Axes, Scale
+from roadjury.gui.plots.base import style_plot
+from roadjury.gui.theme import colours, style_colour
 
 FEATURE_TITLES = [
     f"{name.capitalize()}, {unit}" for name, unit in zip(INPUT_LABELS, FEATURE_UNITS, strict=True)

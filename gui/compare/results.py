@@ -5,15 +5,15 @@ from itertools import product
 
 from PySide6.QtWidgets import QLabel, QTabBar, QTableView, QTabWidget, QWidget
 
-from engine.compare.comparison import Comparison
-from engine.compare.figures import STATISTICS, SUBSETS
-from engine.compare.methods import Group, Method
-from engine.fuzzy.styles import NO_STYLE, STYLE_NAMES
-from gui.compare.plots import FEATURE_TITLES, MOST_POINTS, SYMBOLS, BoxPlots, Scatter
-from gui.theme import style_colour
-from gui.widgets.basics import STRETCH, Choice, boxed, card, column, label, row
-from gui.widgets.deferred import Deferred
-from gui.widgets.table import Column, RecordTable
+from roadjury.engine.compare.comparison import Comparison
+from roadjury.engine.compare.figures import STATISTICS, SUBSETS
+from roadjury.engine.compare.methods import Group, Method
+from roadjury.engine.fuzzy.styles import NO_STYLE, STYLE_NAMES
+from roadjury.gui.compare.plots import FEATURE_TITLES, MOST_POINTS, SYMBOLS, BoxPlots, Scatter
+from roadjury.gui.theme import style_colour
+from roadjury.gui.widgets.basics import STRETCH, Choice, boxed, card, column, label, row
+from roadjury.gui.widgets.deferred import Deferred
+from roadjury.gui.widgets.table import Column, RecordTable
 
 _GROUPS = {
     Group.INFERENCE: ("Type-1 and type-2", "Type-1 uses the upper sets alone, and gives no band of doubt."),

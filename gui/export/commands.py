@@ -5,14 +5,14 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
-from engine.errors import InputError
-from engine.progress import Progress
-from gui.export.dialog import ExportDialog
-from gui.widgets import dialogs
-from gui.workspace import Workspace
-from sessions.exports import Disclosure, table_paths, write_tables
-from sessions.report.writing import REPORT_KINDS, write_report
-from sessions.study import Study
+from roadjury.engine.errors import InputError
+from roadjury.engine.progress import Progress
+from roadjury.gui.export.dialog import ExportDialog
+from roadjury.gui.widgets import dialogs
+from roadjury.gui.workspace import Workspace
+from roadjury.sessions.exports import Disclosure, table_paths, write_tables
+from roadjury.sessions.report.writing import REPORT_KINDS, write_report
+from roadjury.sessions.study import Study
 
 _TABLE_KINDS = {".xlsx": "Excel workbook", ".csv": "CSV files", ".parquet": "Parquet files"}
 _Writer = Callable[[Study, Path, Disclosure, Progress], None]

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 
 from PySide6.QtWidgets import QCheckBox, QDialog, QWidget
 
-from gui.widgets.basics import STRETCH, Choice, button, column, label, row
-from sessions.exports import Disclosure
+from roadjury.gui.widgets.basics import STRETCH, Choice, button, column, label, row
+from roadjury.sessions.exports import Disclosure
 
 
 class ExportDialog(QDialog):

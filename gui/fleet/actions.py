@@ -4,11 +4,11 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from engine.text import counted
-from gui.page import Page
-from gui.widgets import dialogs
-from sessions.relinking import find_moved, relink
-from sessions.trip_store import LABELS, TripRecord
+from roadjury.engine.text import counted
+from roadjury.gui.page import Page
+from roadjury.gui.widgets import dialogs
+from roadjury.sessions.relinking import find_moved, relink
+from roadjury.sessions.trip_store import LABELS, TripRecord
 
 
 class TripActions:

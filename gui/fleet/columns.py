@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from typing import Any
 
-from engine.fuzzy.styles import STYLE_NAMES
-from engine.style.summary import Summary
-from engine.text import clock
-from gui.theme import style_colour
-from gui.widgets.table import Column
-from sessions.fleet import FleetRow, Totals
+from roadjury.engine.fuzzy.styles import STYLE_NAMES
+from roadjury.engine.style.summary import Summary
+from roadjury.engine.text import clock
+from roadjury.gui.theme import style_colour
+from roadjury.gui.widgets.table import Column
+from roadjury.sessions.fleet import FleetRow, Totals
 
 OPTIONAL_COLUMNS = _LABEL, _WORKLOAD = "Label", "High\nworkload"
 

@@ -4,10 +4,10 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
-from gui.fleet.columns import refusal_columns
-from gui.importer import Importer
-from gui.widgets.basics import button, column, label, row
-from gui.widgets.table import RecordTable
+from roadjury.gui.fleet.columns import refusal_columns
+from roadjury.gui.importer import Importer
+from roadjury.gui.widgets.basics import button, column, label, row
+from roadjury.gui.widgets.table import RecordTable
 
 _ADVICE = "If a column or a unit was not recognised, select the file and name it yourself."
 

@@ -10,23 +10,23 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QKeySequence, QShortcut, QShowEvent
 from PySide6.QtWidgets import QLineEdit, QMenu, QTabWidget
 
-from engine.progress import Progress
-from engine.text import counted, natural_key, plural
-from gui.fleet.actions import TripActions
-from gui.fleet.columns import OPTIONAL_COLUMNS, driver_columns, trip_columns
-from gui.fleet.not_loaded import NotLoaded
-from gui.importer import CANCELLED
-from gui.page import Page
-from gui.widgets.basics import STRETCH, Figure, boxed, button, card, label, menu_button, row
-from gui.widgets.notice import Notice
-from gui.widgets.share_bar import ShareBar
-from gui.widgets.table import RecordTable
-from gui.workspace import Workspace
-from sessions.fleet import FleetRow, Totals, driver_totals, fleet_rows, totals
-from sessions.fleet_workload import estimate_workloads, workload_key
-from sessions.miscounts import copies
-from sessions.panel_store import PUBLISHED
-from sessions.workload_store import WorkloadStore
+from roadjury.engine.progress import Progress
+from roadjury.engine.text import counted, natural_key, plural
+from roadjury.gui.fleet.actions import TripActions
+from roadjury.gui.fleet.columns import OPTIONAL_COLUMNS, driver_columns, trip_columns
+from roadjury.gui.fleet.not_loaded import NotLoaded
+from roadjury.gui.importer import CANCELLED
+from roadjury.gui.page import Page
+from roadjury.gui.widgets.basics import STRETCH, Figure, boxed, button, card, label, menu_button, row
+from roadjury.gui.widgets.notice import Notice
+from roadjury.gui.widgets.share_bar import ShareBar
+from roadjury.gui.widgets.table import RecordTable
+from roadjury.gui.workspace import Workspace
+from roadjury.sessions.fleet import FleetRow, Totals, driver_totals, fleet_rows, totals
+from roadjury.sessions.fleet_workload import estimate_workloads, workload_key
+from roadjury.sessions.miscounts import copies
+from roadjury.sessions.panel_store import PUBLISHED
+from roadjury.sessions.workload_store import WorkloadStore
 
 _JOB, _WORKLOAD_JOB = "fleet", "fleet workload"
 _REFUSALS_TAB = 2

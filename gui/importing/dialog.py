@@ -7,17 +7,17 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QDialog, QTableWidget, QTableWidgetItem, QWidget
 
-from engine.progress import Progress
-from engine.trips.trip import ColumnChoice, ReadOptions, Role
-from gui.importing.roles import TITLES, RoleForm
-from gui.jobs import Jobs
-from gui.widgets import dialogs
-from gui.widgets.basics import STRETCH, button, card, column, label, row, scrolled
-from gui.widgets.notice import Notice, cause_of
-from sessions.mappings import recall, remember
+from roadjury.engine.progress import Progress
+from roadjury.engine.trips.trip import ColumnChoice, ReadOptions, Role
+from roadjury.gui.importing.roles import TITLES, RoleForm
+from roadjury.gui.jobs import Jobs
+from roadjury.gui.widgets import dialogs
+from roadjury.gui.widgets.basics import STRETCH, button, card, column, label, row, scrolled
+from roadjury.gui.widgets.notice import Notice, cause_of
+from roadjury.sessions.mappings import recall, remember
 
 if TYPE_CHECKING:
-    from engine.trips.preview import Preview
+    from roadjury.engine.trips.preview import Preview
 
 _JOB = "preview of a log"
 
@@ -106,7 +106,7 @@ class ImportDialog(QDialog):
         self.summary.setText("Reading…")
 
         def work(progress: Progress) -> "tuple[ReadOptions, Preview]":
-            from engine.trips.preview import preview_log
+            from roadjury.engine.trips.preview import preview_log
 
             used = (may_recall and recall(path)) or options
             return used, preview_log(path, used, progress)

@@ -8,9 +8,9 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QComboBox, QGridLayout, QWidget
 
-from engine.trips.trip import ColumnChoice, Role
-from engine.trips.units import unit_names
-from gui.widgets.basics import Choice, label
+from roadjury.engine.trips.trip import ColumnChoice, Role
+from roadjury.engine.trips.units import unit_names
+from roadjury.gui.widgets.basics import Choice, label
 
 _GROUPS = {
     "Time, and speed or position": {

@@ -6,21 +6,21 @@ import numpy as np
 from PySide6.QtCore import QItemSelection, QItemSelectionModel
 from PySide6.QtWidgets import QSpinBox, QWidget
 
-from engine.arrays import Floats
-from engine.fuzzy.rules import RULE_COUNT, describe_rule
-from engine.fuzzy.styles import STYLE_NAMES
-from engine.kinematics.windows import Status
-from engine.panel.agenda import draw_up_agenda, rule_usage
-from engine.progress import Progress
-from engine.style.verdicts import judge
-from engine.text import counted
-from gui.panel.rule_detail import RuleDetail
-from gui.theme import style_colour
-from gui.widgets import dialogs
-from gui.widgets.basics import STRETCH, button, column, label, named, row
-from gui.widgets.table import Column, RecordTable
-from gui.workspace import Workspace
-from sessions.panel_progress import expert_progress
+from roadjury.engine.arrays import Floats
+from roadjury.engine.fuzzy.rules import RULE_COUNT, describe_rule
+from roadjury.engine.fuzzy.styles import STYLE_NAMES
+from roadjury.engine.kinematics.windows import Status
+from roadjury.engine.panel.agenda import draw_up_agenda, rule_usage
+from roadjury.engine.progress import Progress
+from roadjury.engine.style.verdicts import judge
+from roadjury.engine.text import counted
+from roadjury.gui.panel.rule_detail import RuleDetail
+from roadjury.gui.theme import style_colour
+from roadjury.gui.widgets import dialogs
+from roadjury.gui.widgets.basics import STRETCH, button, column, label, named, row
+from roadjury.gui.widgets.table import Column, RecordTable
+from roadjury.gui.workspace import Workspace
+from roadjury.sessions.panel_progress import expert_progress
 
 
 class _Item(NamedTuple):

@@ -6,22 +6,22 @@ from typing import Any, NamedTuple
 import numpy as np
 from PySide6.QtWidgets import QTabWidget
 
-from engine.panel.agreement import WIDE_SPAN, ExpertFigures, measure_agreement, spans
-from engine.panel.alpha import describe_alpha
-from engine.text import counted
-from gui.page import Page
-from gui.panel.agenda_tab import AgendaTab
-from gui.panel.consensus_page import consensus_cells
-from gui.panel.experts_page import toggle_inclusion
-from gui.panel.paint import tint
-from gui.panel.rule_grid import Cell, RuleGrid
-from gui.theme import colours
-from gui.widgets.basics import STRETCH, Figure, boxed, button, card, column, label, named, row
-from gui.widgets.deferred import Deferred
-from gui.widgets.table import Column, RecordTable
-from gui.workspace import Workspace
-from sessions.panel_progress import RoundSummary, summarise_rounds
-from sessions.panel_store import Expert
+from roadjury.engine.panel.agreement import WIDE_SPAN, ExpertFigures, measure_agreement, spans
+from roadjury.engine.panel.alpha import describe_alpha
+from roadjury.engine.text import counted
+from roadjury.gui.page import Page
+from roadjury.gui.panel.agenda_tab import AgendaTab
+from roadjury.gui.panel.consensus_page import consensus_cells
+from roadjury.gui.panel.experts_page import toggle_inclusion
+from roadjury.gui.panel.paint import tint
+from roadjury.gui.panel.rule_grid import Cell, RuleGrid
+from roadjury.gui.theme import colours
+from roadjury.gui.widgets.basics import STRETCH, Figure, boxed, button, card, column, label, named, row
+from roadjury.gui.widgets.deferred import Deferred
+from roadjury.gui.widgets.table import Column, RecordTable
+from roadjury.gui.workspace import Workspace
+from roadjury.sessions.panel_progress import RoundSummary, summarise_rounds
+from roadjury.sessions.panel_store import Expert
 
 
 class _Member(NamedTuple):

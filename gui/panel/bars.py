@@ -7,8 +7,8 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from gui.panel.paint import LEFT, RIGHT, Canvas, Colour
-from gui.theme import colours
+from roadjury.gui.panel.paint import LEFT, RIGHT, Canvas, Colour
+from roadjury.gui.theme import colours
 
 _LINE = 15
 

@@ -5,11 +5,11 @@ from functools import partial
 
 from PySide6.QtWidgets import QDialog, QWidget
 
-from engine.fuzzy.rules import describe_rule
-from gui.widgets.basics import STRETCH, button, column, label, row
-from gui.widgets.table import Column, RecordTable
-from gui.workspace import Workspace
-from sessions.panel_log import Conflict, Judgement
+from roadjury.engine.fuzzy.rules import describe_rule
+from roadjury.gui.widgets.basics import STRETCH, button, column, label, row
+from roadjury.gui.widgets.table import Column, RecordTable
+from roadjury.gui.workspace import Workspace
+from roadjury.sessions.panel_log import Conflict, Judgement
 
 
 def _rival(conflict: Conflict) -> Judgement:

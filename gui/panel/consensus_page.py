@@ -6,23 +6,23 @@ from functools import partial
 
 import numpy as np
 
-from engine.fuzzy.rules import RULE_COUNT, RuleBase
-from engine.fuzzy.styles import NO_STYLE, STYLE_CUTS, STYLE_NAMES
-from engine.panel.owa import PRESETS
-from engine.panel.panel import flipped_rules
-from engine.panel.scale import TERM_COUNT
-from engine.text import counted
-from gui.page import Page
-from gui.panel.quantifier_box import QuantifierCard
-from gui.panel.rule_detail import RuleDetail, describe_value
-from gui.panel.rule_grid import Cell, RuleGrid
-from gui.theme import style_colour
-from gui.widgets import dialogs
-from gui.widgets.basics import STRETCH, Choice, button, card, column, label, menu_button, row
-from gui.workspace import Workspace
-from sessions.files import Table, write_table
-from sessions.panel_export import ratings_table, rules_table
-from sessions.panel_store import LIVE, PUBLISHED
+from roadjury.engine.fuzzy.rules import RULE_COUNT, RuleBase
+from roadjury.engine.fuzzy.styles import NO_STYLE, STYLE_CUTS, STYLE_NAMES
+from roadjury.engine.panel.owa import PRESETS
+from roadjury.engine.panel.panel import flipped_rules
+from roadjury.engine.panel.scale import TERM_COUNT
+from roadjury.engine.text import counted
+from roadjury.gui.page import Page
+from roadjury.gui.panel.quantifier_box import QuantifierCard
+from roadjury.gui.panel.rule_detail import RuleDetail, describe_value
+from roadjury.gui.panel.rule_grid import Cell, RuleGrid
+from roadjury.gui.theme import style_colour
+from roadjury.gui.widgets import dialogs
+from roadjury.gui.widgets.basics import STRETCH, Choice, button, card, column, label, menu_button, row
+from roadjury.gui.workspace import Workspace
+from roadjury.sessions.files import Table, write_table
+from roadjury.sessions.panel_export import ratings_table, rules_table
+from roadjury.sessions.panel_store import LIVE, PUBLISHED
 
 _KINDS = {".xlsx": "Excel workbook", ".csv": "CSV"}
 _PUBLISHED_ORIGIN = (

@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QApplication, QMessageBox
 
-from engine.progress import Progress
-from engine.text import counted
-from gui.workspace import Workspace
-from sessions.packs import Merged
+from roadjury.engine.progress import Progress
+from roadjury.engine.text import counted
+from roadjury.gui.workspace import Workspace
+from roadjury.sessions.packs import Merged
 
 if TYPE_CHECKING:
-    from sessions.rating_import import IfDifferent
-    from sessions.rating_sources import Delivery
+    from roadjury.sessions.rating_import import IfDifferent
+    from roadjury.sessions.rating_sources import Delivery
 
 
 class RatingImporter(QObject):
@@ -35,8 +35,8 @@ class RatingImporter(QObject):
         store = self._workspace.panel
 
         def read(progress: Progress) -> tuple["Delivery", list[str]]:
-            from sessions.rating_import import differences
-            from sessions.rating_sources import read_delivery
+            from roadjury.sessions.rating_import import differences
+            from roadjury.sessions.rating_sources import read_delivery
 
             delivery = read_delivery(store.study, paths, progress)
             counts = ((each, differences(store, each)) for each in delivery.submissions)
@@ -45,7 +45,7 @@ class RatingImporter(QObject):
         self._workspace.jobs.run(f"ratings {paths}", "Reading ratings", read, lambda read: self._merge(*read))
 
     def _merge(self, delivery: "Delivery", contradictions: list[str]) -> None:
-        from sessions.rating_import import IfDifferent, import_delivery
+        from roadjury.sessions.rating_import import IfDifferent, import_delivery
 
         store, notes = self._workspace.panel, list[str]()
         choice = ask_about_differences(contradictions) if contradictions else IfDifferent.KEEP
@@ -89,7 +89,7 @@ def import_ratings(workspace: Workspace, paths: Sequence[Path]) -> None:
 
 
 def ask_about_differences(contradictions: list[str]) -> "IfDifferent | None":
-    from sessions.rating_import import IfDifferent
+    from roadjury.sessions.rating_import import IfDifferent
 
     text = "The study already has other answers from:\n\n" + "\n".join(contradictions[:12])
     box = QMessageBox(QApplication.activeWindow())

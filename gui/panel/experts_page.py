@@ -6,26 +6,26 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QLineEdit
 
-from engine.panel.scenes import KMH, MPH, SpeedUnit
-from engine.progress import Progress
-from engine.text import counted
-from gui.page import Page
-from gui.panel.conflict_dialog import ConflictDialog
-from gui.panel.exchange import RatingImporter
-from gui.panel.paint import tint
-from gui.panel.rule_grid import Cell, RuleGrid, answer_cell, pale_cell
-from gui.rating.desk import Desk
-from gui.theme import colours
-from gui.widgets import dialogs
-from gui.widgets.basics import STRETCH, button, card, column, label, menu_button, named, row
-from gui.widgets.notice import Notice
-from gui.widgets.table import Column, RecordTable
-from gui.workspace import Workspace
-from sessions.packs import export_pack, file_for
-from sessions.panel_log import Kind
-from sessions.panel_progress import ExpertProgress, expert_progress
-from sessions.panel_store import MAX_NAME_LENGTH, Expert
-from sessions.study import PACK_SUFFIX
+from roadjury.engine.panel.scenes import KMH, MPH, SpeedUnit
+from roadjury.engine.progress import Progress
+from roadjury.engine.text import counted
+from roadjury.gui.page import Page
+from roadjury.gui.panel.conflict_dialog import ConflictDialog
+from roadjury.gui.panel.exchange import RatingImporter
+from roadjury.gui.panel.paint import tint
+from roadjury.gui.panel.rule_grid import Cell, RuleGrid, answer_cell, pale_cell
+from roadjury.gui.rating.desk import Desk
+from roadjury.gui.theme import colours
+from roadjury.gui.widgets import dialogs
+from roadjury.gui.widgets.basics import STRETCH, button, card, column, label, menu_button, named, row
+from roadjury.gui.widgets.notice import Notice
+from roadjury.gui.widgets.table import Column, RecordTable
+from roadjury.gui.workspace import Workspace
+from roadjury.sessions.packs import export_pack, file_for
+from roadjury.sessions.panel_log import Kind
+from roadjury.sessions.panel_progress import ExpertProgress, expert_progress
+from roadjury.sessions.panel_store import MAX_NAME_LENGTH, Expert
+from roadjury.sessions.study import PACK_SUFFIX
 
 _FILES = f"Packs and rating tables (*{PACK_SUFFIX} *.csv *.tsv *.txt *.xlsx *.xls *.ods);;All files (*)"
 _COLUMNS: list[Column[ExpertProgress]] = [
@@ -130,7 +130,7 @@ class ExpertsPage(Page):
             return
 
         def write(progress: Progress) -> Path:
-            from sessions.rating_sheet import export_sheet
+            from roadjury.sessions.rating_sheet import export_sheet
 
             for index, expert in enumerate(experts):
                 progress(index / len(experts))

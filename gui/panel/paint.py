@@ -7,8 +7,8 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QPainter, QPen
 from PySide6.QtWidgets import QWidget
 
-from engine.panel.scale import TERM_COUNT
-from gui.theme import colours, value_colour
+from roadjury.engine.panel.scale import TERM_COUNT
+from roadjury.gui.theme import colours, value_colour
 
 CENTRE = Qt.AlignmentFlag.AlignCenter
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter

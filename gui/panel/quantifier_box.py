@@ -3,12 +3,12 @@
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QFrame, QGridLayout, QSlider
 
-from engine.panel.owa import PRESETS, Quantifier
-from gui.panel.bars import Bar, Bars
-from gui.theme import colours
-from gui.widgets.basics import STRETCH, Choice, column, label, named, row, tip
-from gui.workspace import Workspace
-from sessions.panel_store import LIVE
+from roadjury.engine.panel.owa import PRESETS, Quantifier
+from roadjury.gui.panel.bars import Bar, Bars
+from roadjury.gui.theme import colours
+from roadjury.gui.widgets.basics import STRETCH, Choice, column, label, named, row, tip
+from roadjury.gui.workspace import Workspace
+from roadjury.sessions.panel_store import LIVE
 
 _STEPS = 20
 

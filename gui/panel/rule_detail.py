@@ -3,15 +3,15 @@
 import numpy as np
 from PySide6.QtWidgets import QFrame, QPlainTextEdit
 
-from engine.fuzzy.rules import RuleBase, describe_rule
-from engine.fuzzy.styles import STYLE_NAMES
-from engine.panel.scale import TERM_COUNT, TERMS
-from gui.panel.bars import Bar, Bars
-from gui.panel.paint import term_colour
-from gui.widgets.basics import boxed, column, label, named
-from gui.widgets.table import Column, RecordTable
-from sessions.panel_log import Kind
-from sessions.panel_store import PanelStore, Vote
+from roadjury.engine.fuzzy.rules import RuleBase, describe_rule
+from roadjury.engine.fuzzy.styles import STYLE_NAMES
+from roadjury.engine.panel.scale import TERM_COUNT, TERMS
+from roadjury.gui.panel.bars import Bar, Bars
+from roadjury.gui.panel.paint import term_colour
+from roadjury.gui.widgets.basics import boxed, column, label, named
+from roadjury.gui.widgets.table import Column, RecordTable
+from roadjury.sessions.panel_log import Kind
+from roadjury.sessions.panel_store import PanelStore, Vote
 
 
 def describe_value(rule_base: RuleBase, rule: int) -> str:

@@ -7,12 +7,12 @@ from PySide6.QtCore import QEvent, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QHelpEvent, QKeyEvent, QMouseEvent, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 
-from engine.fuzzy.rules import INPUT_LABELS, RULE_COUNT, RULE_LEVELS, TERM_LABELS, describe_rule
-from engine.panel.scale import term_label
-from gui.panel.paint import RIGHT, Canvas, term_colour, tint
-from gui.theme import colours, ink_on
-from gui.widgets.basics import tip
-from sessions.panel_log import Kind
+from roadjury.engine.fuzzy.rules import INPUT_LABELS, RULE_COUNT, RULE_LEVELS, TERM_LABELS, describe_rule
+from roadjury.engine.panel.scale import term_label
+from roadjury.gui.panel.paint import RIGHT, Canvas, term_colour, tint
+from roadjury.gui.theme import colours, ink_on
+from roadjury.gui.widgets.basics import tip
+from roadjury.sessions.panel_log import Kind
 
 _PLACES = [(3 * accel + decel, 3 * speed + jerk) for speed, accel, decel, jerk in RULE_LEVELS.tolist()]
 _RULE_AT = {place: rule for rule, place in enumerate(_PLACES)}

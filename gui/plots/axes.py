@@ -10,8 +10,8 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
-from gui.plots.base import small_font
-from gui.theme import colours
+from roadjury.gui.plots.base import small_font
+from roadjury.gui.theme import colours
 
 _LEFT_PX, _BOTTOM_PX, _TITLE_PX, _EDGE_PX = 30, 20, 16, 8
 _MOST_TICKS = 6

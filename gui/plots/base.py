@@ -7,9 +7,9 @@ from PySide6.QtCore import QBuffer, QPoint, QRectF
 from PySide6.QtGui import QColor, QFont, QPaintDevice, QPainter, QPixmap
 from PySide6.QtWidgets import QGraphicsView, QWidget
 
-from gui.theme import colours
-from gui.widgets import dialogs
-from sessions.files import replacing
+from roadjury.gui.theme import colours
+from roadjury.gui.widgets import dialogs
+from roadjury.sessions.files import replacing
 
 
 def small_font() -> QFont:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from engine.arrays import Floats
+from roadjury.engine.arrays import Floats
 
 
 def curve_points(

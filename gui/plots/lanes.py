@@ -9,10 +9,10 @@ from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QPainter, QPen
 
-from engine.arrays import Bools, Floats, Ints, step_at
-from engine.fuzzy.styles import STYLE_CUTS
-from gui.plots.envelope import column_edges, column_maxima, curve_points
-from gui.theme import colours
+from roadjury.engine.arrays import Bools, Floats, Ints, step_at
+from roadjury.engine.fuzzy.styles import STYLE_CUTS
+from roadjury.gui.plots.envelope import column_edges, column_maxima, curve_points
+from roadjury.gui.theme import colours
 
 Span = tuple[float, float]
 

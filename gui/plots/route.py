@@ -7,9 +7,9 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QPixmap, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
-from engine.arrays import Bools, Floats, Ints
-from gui.plots.base import small_font
-from gui.theme import colours
+from roadjury.engine.arrays import Bools, Floats, Ints
+from roadjury.gui.plots.base import small_font
+from roadjury.gui.theme import colours
 
 _MARGIN_PX = 22
 _MOST_POINTS = 50_000

@@ -11,10 +11,10 @@ import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter
 
-from engine.text import clock, clock_ticks
-from gui.plots.base import small_font
-from gui.plots.lanes import Lane, Span
-from gui.theme import colours
+from roadjury.engine.text import clock, clock_ticks
+from roadjury.gui.plots.base import small_font
+from roadjury.gui.plots.lanes import Lane, Span
+from roadjury.gui.theme import colours
 
 _GUTTER_PX, _TITLE_PX, _STRIP_PX, _AXIS_PX = 30, 19, 16, 18
 

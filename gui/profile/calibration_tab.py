@@ -5,18 +5,18 @@ from dataclasses import dataclass, replace
 
 from PySide6.QtWidgets import QWidget
 
-from engine.errors import InputError
-from engine.progress import Progress, part_of
-from engine.style.calibration import Separation, calibrate, held_out_separation, separation
-from engine.style.profile import BUILT_IN_PROFILES, Profile
-from engine.style.summary import Summary, summarise, total
-from engine.style.verdicts import Jury, judge
-from gui.profile.choosing import choose_profile, profile_choices
-from gui.widgets.basics import STRETCH, button, card, column, label, row
-from gui.widgets.notice import Notice
-from gui.widgets.table import Column, RecordTable
-from gui.workspace import Workspace
-from sessions.trip_store import TripStore
+from roadjury.engine.errors import InputError
+from roadjury.engine.progress import Progress, part_of
+from roadjury.engine.style.calibration import Separation, calibrate, held_out_separation, separation
+from roadjury.engine.style.profile import BUILT_IN_PROFILES, Profile
+from roadjury.engine.style.summary import Summary, summarise, total
+from roadjury.engine.style.verdicts import Jury, judge
+from roadjury.gui.profile.choosing import choose_profile, profile_choices
+from roadjury.gui.widgets.basics import STRETCH, button, card, column, label, row
+from roadjury.gui.widgets.notice import Notice
+from roadjury.gui.widgets.table import Column, RecordTable
+from roadjury.gui.workspace import Workspace
+from roadjury.sessions.trip_store import TripStore
 
 _JOB = "calibrate"
 _ABOUT = (

@@ -2,10 +2,10 @@
 
 from PySide6.QtWidgets import QWidget
 
-from engine.style.profile import BUILT_IN_PROFILES, Profile, load_profile
-from gui.widgets import dialogs
-from gui.workspace import Workspace
-from sessions.study import Study
+from roadjury.engine.style.profile import BUILT_IN_PROFILES, Profile, load_profile
+from roadjury.gui.widgets import dialogs
+from roadjury.gui.workspace import Workspace
+from roadjury.sessions.study import Study
 
 _OWN = "own_profile"
 _CONSEQUENCES = (

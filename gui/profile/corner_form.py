@@ -5,10 +5,10 @@ from functools import partial
 from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QDoubleSpinBox, QGridLayout, QWidget
 
-from engine.fuzzy import editing
-from engine.fuzzy.editing import BOUNDS, Corner
-from engine.fuzzy.sets import Variable
-from gui.widgets.basics import label
+from roadjury.engine.fuzzy import editing
+from roadjury.engine.fuzzy.editing import BOUNDS, Corner
+from roadjury.engine.fuzzy.sets import Variable
+from roadjury.gui.widgets.basics import label
 
 _POSITIONS = ("Starts", "Full from", "Full to", "Ends")
 _LARGEST = 10_000

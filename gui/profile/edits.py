@@ -5,10 +5,10 @@ from dataclasses import replace
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
-from engine.fuzzy.sets import Variable
-from engine.style.profile import Profile
-from gui.profile.choosing import may_change_profile, store_profile
-from gui.workspace import Workspace
+from roadjury.engine.fuzzy.sets import Variable
+from roadjury.engine.style.profile import Profile
+from roadjury.gui.profile.choosing import may_change_profile, store_profile
+from roadjury.gui.workspace import Workspace
 
 _EDITED = " (edited)"
 

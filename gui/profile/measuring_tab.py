@@ -3,11 +3,11 @@
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QWidget
 
-from engine.analysis import MeasureSettings
-from engine.compare.filters import FILTER_NAMES
-from gui.profile.corner_form import number_field
-from gui.widgets.basics import STRETCH, Choice, button, card, label, row
-from gui.workspace import Workspace
+from roadjury.engine.analysis import MeasureSettings
+from roadjury.engine.compare.filters import FILTER_NAMES
+from roadjury.gui.profile.corner_form import number_field
+from roadjury.gui.widgets.basics import STRETCH, Choice, button, card, label, row
+from roadjury.gui.workspace import Workspace
 
 
 class MeasuringTab(QWidget):

@@ -6,28 +6,28 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QTabWidget
 
-from engine.arrays import Floats
-from engine.compare.pool import sample_rows
-from engine.errors import InputError
-from engine.kinematics.windows import Status
-from engine.progress import Progress
-from engine.style.profile import BUILT_IN_PROFILES, load_profile
-from engine.style.verdicts import Jury, judge
-from gui.page import Page
-from gui.plots.base import ask_to_save_picture
-from gui.profile.calibration_tab import CalibrationTab
-from gui.profile.choosing import choose_profile, profile_choices
-from gui.profile.edits import ProfileEdits
-from gui.profile.measuring_tab import MeasuringTab
-from gui.profile.sets_tab import SetsTab
-from gui.profile.surface_tab import SurfaceTab
-from gui.profile.trip_strip import TripStrip
-from gui.widgets import dialogs
-from gui.widgets.basics import button, row, tip
-from gui.widgets.deferred import Deferred
-from gui.workspace import Workspace
-from sessions.files import write_text
-from sessions.trip_store import TripStore
+from roadjury.engine.arrays import Floats
+from roadjury.engine.compare.pool import sample_rows
+from roadjury.engine.errors import InputError
+from roadjury.engine.kinematics.windows import Status
+from roadjury.engine.progress import Progress
+from roadjury.engine.style.profile import BUILT_IN_PROFILES, load_profile
+from roadjury.engine.style.verdicts import Jury, judge
+from roadjury.gui.page import Page
+from roadjury.gui.plots.base import ask_to_save_picture
+from roadjury.gui.profile.calibration_tab import CalibrationTab
+from roadjury.gui.profile.choosing import choose_profile, profile_choices
+from roadjury.gui.profile.edits import ProfileEdits
+from roadjury.gui.profile.measuring_tab import MeasuringTab
+from roadjury.gui.profile.sets_tab import SetsTab
+from roadjury.gui.profile.surface_tab import SurfaceTab
+from roadjury.gui.profile.trip_strip import TripStrip
+from roadjury.gui.widgets import dialogs
+from roadjury.gui.widgets.basics import button, row, tip
+from roadjury.gui.widgets.deferred import Deferred
+from roadjury.gui.workspace import Workspace
+from roadjury.sessions.files import write_text
+from roadjury.sessions.trip_store import TripStore
 
 _RELATIVE = "Speed is judged against the road; the rest against ordinary driving at that speed."
 _ABSOLUTE = "Values are judged as measured, so even smooth motorway driving can count as aggressive."

@@ -7,14 +7,14 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPainterPath, QPaintEvent, QPen, QPolygonF
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from engine.arrays import Floats
-from engine.fuzzy import editing
-from engine.fuzzy.editing import Corner
-from engine.fuzzy.rules import INPUT_LABELS, TERM_LABELS
-from engine.fuzzy.sets import LOWER_HEIGHT, Variable
-from gui.plots.axes import Axes, Scale
-from gui.plots.base import small_font
-from gui.theme import colours
+from roadjury.engine.arrays import Floats
+from roadjury.engine.fuzzy import editing
+from roadjury.engine.fuzzy.editing import Corner
+from roadjury.engine.fuzzy.rules import INPUT_LABELS, TERM_LABELS
+from roadjury.engine.fuzzy.sets import LOWER_HEIGHT, Variable
+from roadjury.gui.plots.axes import Axes, Scale
+from roadjury.gui.plots.base import small_font
+from roadjury.gui.theme import colours
 
 _BINS = 50
 _REACH_PX = 10

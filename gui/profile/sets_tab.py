@@ -5,14 +5,14 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from engine.arrays import Floats
-from engine.fuzzy.rules import INPUT_LABELS, TERM_LABELS
-from engine.fuzzy.sets import Variable
-from engine.style.profile import Profile
-from gui.profile.corner_form import CornerForm
-from gui.profile.edits import ProfileEdits
-from gui.profile.set_plot import SetPlot
-from gui.widgets.basics import STRETCH, Choice, boxed, button, card, column, label, row, scrolled
+from roadjury.engine.arrays import Floats
+from roadjury.engine.fuzzy.rules import INPUT_LABELS, TERM_LABELS
+from roadjury.engine.fuzzy.sets import Variable
+from roadjury.engine.style.profile import Profile
+from roadjury.gui.profile.corner_form import CornerForm
+from roadjury.gui.profile.edits import ProfileEdits
+from roadjury.gui.profile.set_plot import SetPlot
+from roadjury.gui.widgets.basics import STRETCH, Choice, boxed, button, card, column, label, row, scrolled
 
 _HELP = (
     "Drag ◆ to move the boundary between two words, or click a word and drag its corners. "

@@ -7,15 +7,15 @@ import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtWidgets import QSlider, QWidget
 
-from engine.fuzzy.rules import INPUT_LABELS
-from engine.fuzzy.styles import STYLE_CUTS, STYLE_NAMES, classify
-from engine.style.surface import response_surface
-from engine.style.verdicts import Jury
-from gui.plots.base import plot_widget, small_font, style_plot
-from gui.profile.set_plot import axis_title
-from gui.theme import colours
-from gui.widgets.basics import STRETCH, Choice, card, label, row
-from resources.colours import STYLE_COLOURS
+from roadjury.engine.fuzzy.rules import INPUT_LABELS
+from roadjury.engine.fuzzy.styles import STYLE_CUTS, STYLE_NAMES, classify
+from roadjury.engine.style.surface import response_surface
+from roadjury.engine.style.verdicts import Jury
+from roadjury.gui.plots.base import plot_widget, small_font, style_plot
+from roadjury.gui.profile.set_plot import axis_title
+from roadjury.gui.theme import colours
+from roadjury.gui.widgets.basics import STRETCH, Choice, card, label, row
+from roadjury.resources.colours import STYLE_COLOURS
 
 _CELLS = 120
 _SLIDER_STEPS = 100

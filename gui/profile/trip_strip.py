@@ -2,16 +2,16 @@
 
 from PySide6.QtWidgets import QComboBox, QWidget
 
-from engine.analysis import Measured
-from engine.fuzzy.styles import STYLE_NAMES
-from engine.style.summary import summarise
-from engine.style.verdicts import Verdicts, judge
-from gui.plots.lanes import RibbonLane, ScoreLane
-from gui.plots.timeline import Timeline
-from gui.theme import style_palette
-from gui.widgets.basics import STRETCH, Choice, card, column, label, row
-from gui.widgets.share_bar import ShareBar
-from gui.workspace import Workspace
+from roadjury.engine.analysis import Measured
+from roadjury.engine.fuzzy.styles import STYLE_NAMES
+from roadjury.engine.style.summary import summarise
+from roadjury.engine.style.verdicts import Verdicts, judge
+from roadjury.gui.plots.lanes import RibbonLane, ScoreLane
+from roadjury.gui.plots.timeline import Timeline
+from roadjury.gui.theme import style_palette
+from roadjury.gui.widgets.basics import STRETCH, Choice, card, column, label, row
+from roadjury.gui.widgets.share_bar import ShareBar
+from roadjury.gui.workspace import Workspace
 
 
 class TripStrip(QWidget):

@@ -6,17 +6,17 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QPlainTextEdit, QProgressBar, QPushButton, QWidget
 
-from engine.fuzzy.rules import INPUTS, RULE_COUNT
-from engine.panel.scale import TERMS, UNRATED
-from engine.panel.scenes import Scene
-from engine.text import counted
-from gui.panel.bars import Bar, Bars
-from gui.panel.paint import term_colour
-from gui.rating.parts import CommentBox, Fact, TermBar, term_of_key
-from gui.rating.road import RoadView
-from gui.widgets.basics import STRETCH, button, card, column, label, named, row
-from sessions.panel_log import Answer, Kind
-from sessions.rating_session import RatingSession
+from roadjury.engine.fuzzy.rules import INPUTS, RULE_COUNT
+from roadjury.engine.panel.scale import TERMS, UNRATED
+from roadjury.engine.panel.scenes import Scene
+from roadjury.engine.text import counted
+from roadjury.gui.panel.bars import Bar, Bars
+from roadjury.gui.panel.paint import term_colour
+from roadjury.gui.rating.parts import CommentBox, Fact, TermBar, term_of_key
+from roadjury.gui.rating.road import RoadView
+from roadjury.gui.widgets.basics import STRETCH, button, card, column, label, named, row
+from roadjury.sessions.panel_log import Answer, Kind
+from roadjury.sessions.rating_session import RatingSession
 
 PRACTICE_RULES = (0, RULE_COUNT - 1, RULE_COUNT // 2)
 """The gentlest, the harshest and the middle card: they show the range before anything counts."""

@@ -4,10 +4,10 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
-from gui.workspace import Workspace
-from sessions.packs import Pack
-from sessions.panel_store import Expert, PanelStore
-from sessions.rating_session import RatingSession
+from roadjury.gui.workspace import Workspace
+from roadjury.sessions.packs import Pack
+from roadjury.sessions.panel_store import Expert, PanelStore
+from roadjury.sessions.rating_session import RatingSession
 
 
 class Desk(QObject):

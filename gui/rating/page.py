@@ -7,19 +7,19 @@ from PySide6.QtCore import QEvent, QObject, QTimer
 from PySide6.QtGui import QKeyEvent, QKeySequence, QShowEvent
 from PySide6.QtWidgets import QCheckBox, QInputDialog, QLineEdit, QStackedWidget, QWidget
 
-from engine.panel.scenes import KMH, SPEED_UNITS, Scene, rule_scenes
-from gui import preferences
-from gui.page import Page
-from gui.rating.card_view import CardView
-from gui.rating.desk import Desk
-from gui.rating.review_view import ReviewView
-from gui.rating.sheets import Farewell, Introduction, Lobby
-from gui.widgets import dialogs
-from gui.widgets.basics import STRETCH, Choice, button, row
-from gui.workspace import Workspace
-from sessions.packs import Pack
-from sessions.rating_session import RatingSession
-from sessions.study import PACK_SUFFIX
+from roadjury.engine.panel.scenes import KMH, SPEED_UNITS, Scene, rule_scenes
+from roadjury.gui import preferences
+from roadjury.gui.page import Page
+from roadjury.gui.rating.card_view import CardView
+from roadjury.gui.rating.desk import Desk
+from roadjury.gui.rating.review_view import ReviewView
+from roadjury.gui.rating.sheets import Farewell, Introduction, Lobby
+from roadjury.gui.widgets import dialogs
+from roadjury.gui.widgets.basics import STRETCH, Choice, button, row
+from roadjury.gui.workspace import Workspace
+from roadjury.sessions.packs import Pack
+from roadjury.sessions.rating_session import RatingSession
+from roadjury.sessions.study import PACK_SUFFIX
 
 
 class RatePage(Page):

@@ -6,13 +6,13 @@ from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QLineEdit, QSizePolicy, QWidget
 
-from engine.fuzzy.rules import INPUT_LABELS, RULE_LEVELS, TERM_LABELS
-from engine.panel.scale import TERMS, term_label, term_name
-from engine.panel.scenes import Scene
-from gui.panel.paint import TOP, Canvas, term_colour, tint
-from gui.theme import colours, ink_on
-from gui.widgets.basics import STRETCH, column, label, row
-from sessions.panel_log import MAX_COMMENT_LENGTH
+from roadjury.engine.fuzzy.rules import INPUT_LABELS, RULE_LEVELS, TERM_LABELS
+from roadjury.engine.panel.scale import TERMS, term_label, term_name
+from roadjury.engine.panel.scenes import Scene
+from roadjury.gui.panel.paint import TOP, Canvas, term_colour, tint
+from roadjury.gui.theme import colours, ink_on
+from roadjury.gui.widgets.basics import STRETCH, column, label, row
+from roadjury.sessions.panel_log import MAX_COMMENT_LENGTH
 
 _ROOMY_WIDTH = 122
 """Of a term's button, in pixels. Below it, the longest term needs smaller type to fit on two lines."""

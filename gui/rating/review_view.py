@@ -7,16 +7,16 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QAbstractButton, QWidget
 
-from engine.fuzzy.rules import INPUT_LABELS, INPUTS, RULE_COUNT, RULE_LEVELS, TERM_LABELS
-from engine.panel.reversals import gentler_but_rated_higher
-from engine.panel.scale import UNRATED
-from engine.panel.scenes import Scene
-from engine.text import counted
-from gui.panel.rule_grid import Cell, RuleGrid, answer_cell, pale_cell
-from gui.rating.parts import CommentBox, Fact, TermBar, term_of_key
-from gui.widgets.basics import STRETCH, button, card, column, label, row
-from sessions.panel_log import Kind
-from sessions.rating_session import RatingSession
+from roadjury.engine.fuzzy.rules import INPUT_LABELS, INPUTS, RULE_COUNT, RULE_LEVELS, TERM_LABELS
+from roadjury.engine.panel.reversals import gentler_but_rated_higher
+from roadjury.engine.panel.scale import UNRATED
+from roadjury.engine.panel.scenes import Scene
+from roadjury.engine.text import counted
+from roadjury.gui.panel.rule_grid import Cell, RuleGrid, answer_cell, pale_cell
+from roadjury.gui.rating.parts import CommentBox, Fact, TermBar, term_of_key
+from roadjury.gui.widgets.basics import STRETCH, button, card, column, label, row
+from roadjury.sessions.panel_log import Kind
+from roadjury.sessions.rating_session import RatingSession
 
 _NO_RULE = -1
 _GUIDE = (

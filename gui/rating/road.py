@@ -5,9 +5,9 @@ from PySide6.QtCore import QElapsedTimer, QPointF, QRectF, Qt, QTimer
 from PySide6.QtGui import QColor, QHideEvent, QPainterPath, QPaintEvent, QPen, QShowEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from engine.panel.scenes import LANE_WIDTH_M, Scene
-from gui.panel.paint import LEFT, Canvas, tint
-from gui.theme import colours
+from roadjury.engine.panel.scenes import LANE_WIDTH_M, Scene
+from roadjury.gui.panel.paint import LEFT, Canvas, tint
+from roadjury.gui.theme import colours
 
 _FRAME_MS = 25
 _TRAIL_S = np.linspace(-5, 0, 101)

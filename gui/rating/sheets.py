@@ -6,13 +6,13 @@ from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QDesktopServices, QKeyEvent
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QPushButton, QRadioButton, QWidget
 
-from engine.panel.short_form import CARD_COUNT
-from engine.text import counted
-from gui.rating.desk import Desk
-from gui.widgets.basics import STRETCH, Choice, Part, button, card, column, label, named, row
-from sessions.panel_progress import expert_progress
-from sessions.panel_store import PanelStore
-from sessions.rating_session import USUAL_CARD_S, RatingSession
+from roadjury.engine.panel.short_form import CARD_COUNT
+from roadjury.engine.text import counted
+from roadjury.gui.rating.desk import Desk
+from roadjury.gui.widgets.basics import STRETCH, Choice, Part, button, card, column, label, named, row
+from roadjury.sessions.panel_progress import expert_progress
+from roadjury.sessions.panel_store import PanelStore
+from roadjury.sessions.rating_session import USUAL_CARD_S, RatingSession
 
 _INTRODUCTION = (
     (

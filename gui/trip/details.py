@@ -6,19 +6,19 @@ import numpy as np
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QPlainTextEdit, QTabWidget, QWidget
 
-from engine.style.episodes import find_episodes
-from engine.style.summary import verdict_notes
-from engine.style.verdicts import Verdicts
-from engine.text import clock
-from gui.plots.route import RouteView
-from gui.theme import style_palette, workload_palette
-from gui.trip.jury_box import JuryBox
-from gui.trip.shown import ShownTrip
-from gui.trip.why import WhyView
-from gui.widgets.basics import STRETCH, Choice, card, column, label, row, scrolled
-from gui.widgets.deferred import Deferred
-from gui.widgets.table import Column, RecordTable
-from gui.workspace import Workspace
+from roadjury.engine.style.episodes import find_episodes
+from roadjury.engine.style.summary import verdict_notes
+from roadjury.engine.style.verdicts import Verdicts
+from roadjury.engine.text import clock
+from roadjury.gui.plots.route import RouteView
+from roadjury.gui.theme import style_palette, workload_palette
+from roadjury.gui.trip.jury_box import JuryBox
+from roadjury.gui.trip.shown import ShownTrip
+from roadjury.gui.trip.why import WhyView
+from roadjury.gui.widgets.basics import STRETCH, Choice, card, column, label, row, scrolled
+from roadjury.gui.widgets.deferred import Deferred
+from roadjury.gui.widgets.table import Column, RecordTable
+from roadjury.gui.workspace import Workspace
 
 _WIDTH = 330
 _WHY, _EPISODES, _QUALITY = range(3)

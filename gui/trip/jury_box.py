@@ -3,12 +3,12 @@
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from engine.style.profile import Profile
-from gui.panel.quantifier_box import QuantifierBox
-from gui.profile.choosing import choose_profile, profile_choices
-from gui.widgets.basics import STRETCH, Choice, button, column, label, row
-from gui.workspace import Workspace
-from sessions.panel_store import LIVE
+from roadjury.engine.style.profile import Profile
+from roadjury.gui.panel.quantifier_box import QuantifierBox
+from roadjury.gui.profile.choosing import choose_profile, profile_choices
+from roadjury.gui.widgets.basics import STRETCH, Choice, button, column, label, row
+from roadjury.gui.workspace import Workspace
+from roadjury.sessions.panel_store import LIVE
 
 
 class JuryBox(QWidget):

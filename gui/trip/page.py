@@ -8,24 +8,24 @@ import numpy as np
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QShortcut
 
-from engine.fuzzy.rules import RuleBase
-from engine.kinematics.motion import HORIZON_S
-from engine.kinematics.windows import Status
-from engine.style.episodes import Episode
-from engine.style.summary import verdict_notes
-from engine.style.verdicts import Verdicts, judge
-from engine.text import counted
-from gui.page import Page
-from gui.plots.base import ask_to_save_picture
-from gui.trip.details import TripDetails
-from gui.trip.pane import TripPane
-from gui.trip.player import Player
-from gui.trip.source import TripSource
-from gui.widgets.basics import Choice, boxed, button, column, row
-from gui.widgets.deferred import Deferred
-from gui.widgets.notice import Notice, cause_of
-from gui.workspace import Workspace
-from sessions.panel_store import PUBLISHED
+from roadjury.engine.fuzzy.rules import RuleBase
+from roadjury.engine.kinematics.motion import HORIZON_S
+from roadjury.engine.kinematics.windows import Status
+from roadjury.engine.style.episodes import Episode
+from roadjury.engine.style.summary import verdict_notes
+from roadjury.engine.style.verdicts import Verdicts, judge
+from roadjury.engine.text import counted
+from roadjury.gui.page import Page
+from roadjury.gui.plots.base import ask_to_save_picture
+from roadjury.gui.trip.details import TripDetails
+from roadjury.gui.trip.pane import TripPane
+from roadjury.gui.trip.player import Player
+from roadjury.gui.trip.source import TripSource
+from roadjury.gui.widgets.basics import Choice, boxed, button, column, row
+from roadjury.gui.widgets.deferred import Deferred
+from roadjury.gui.widgets.notice import Notice, cause_of
+from roadjury.gui.workspace import Workspace
+from roadjury.sessions.panel_store import PUBLISHED
 
 _EPISODE_CONTEXT_S = 30
 _LIVE = f"Live: the last {HORIZON_S / 60:g} minutes are provisional. "

@@ -8,16 +8,16 @@ from PySide6.QtCore import QSignalBlocker, QTimer, Signal
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QFrame
 
-from engine.fuzzy.styles import STYLE_NAMES
-from engine.kinematics.motion import KMH_PER_MS
-from engine.style.verdicts import Verdicts
-from engine.text import clock, plural
-from gui.plots.lanes import Curve, CurveLane, Lane, RibbonLane, ScoreLane
-from gui.plots.timeline import Timeline
-from gui.theme import colours, style_palette, workload_palette
-from gui.trip.shown import ShownTrip
-from gui.widgets.basics import STRETCH, Figure, boxed, column, label, row
-from gui.widgets.share_bar import ShareBar
+from roadjury.engine.fuzzy.styles import STYLE_NAMES
+from roadjury.engine.kinematics.motion import KMH_PER_MS
+from roadjury.engine.style.verdicts import Verdicts
+from roadjury.engine.text import clock, plural
+from roadjury.gui.plots.lanes import Curve, CurveLane, Lane, RibbonLane, ScoreLane
+from roadjury.gui.plots.timeline import Timeline
+from roadjury.gui.theme import colours, style_palette, workload_palette
+from roadjury.gui.trip.shown import ShownTrip
+from roadjury.gui.widgets.basics import STRETCH, Figure, boxed, column, label, row
+from roadjury.gui.widgets.share_bar import ShareBar
 
 
 class TripPane(QFrame):

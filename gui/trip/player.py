@@ -5,13 +5,13 @@ from PySide6.QtCore import QElapsedTimer, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QHideEvent
 from PySide6.QtWidgets import QLabel, QWidget
 
-from engine.fuzzy.styles import STYLE_NAMES
-from engine.kinematics.windows import Status
-from engine.style.verdicts import Verdicts
-from engine.text import clock
-from gui.theme import colours, ink_on, style_colour, workload_colour
-from gui.trip.shown import ShownTrip
-from gui.widgets.basics import STRETCH, Choice, button, label, row
+from roadjury.engine.fuzzy.styles import STYLE_NAMES
+from roadjury.engine.kinematics.windows import Status
+from roadjury.engine.style.verdicts import Verdicts
+from roadjury.engine.text import clock
+from roadjury.gui.theme import colours, ink_on, style_colour, workload_colour
+from roadjury.gui.trip.shown import ShownTrip
+from roadjury.gui.widgets.basics import STRETCH, Choice, button, label, row
 
 PACES = (1, 2, 5, 10, 20, 50, 100)
 

@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from engine.analysis import Measured
-from engine.arrays import Floats, Ints, step_at
-from engine.kinematics.motion import RATE_HZ, Motion
-from engine.style.summary import Summary, summarise
-from engine.style.verdicts import Verdicts
+from roadjury.engine.analysis import Measured
+from roadjury.engine.arrays import Floats, Ints, step_at
+from roadjury.engine.kinematics.motion import RATE_HZ, Motion
+from roadjury.engine.style.summary import Summary, summarise
+from roadjury.engine.style.verdicts import Verdicts
 
 if TYPE_CHECKING:
-    from engine.workload.model import WorkloadTrace
+    from roadjury.engine.workload.model import WorkloadTrace
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,19 +6,19 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from engine.analysis import Measured, measure
-from engine.progress import Progress
-from engine.trips.trip import ReadOptions
-from engine.workload.model import workload_trace
-from gui.trip.shown import ShownTrip
-from gui.workspace import Workspace
-from sessions.fleet_workload import workload_key
-from sessions.mappings import recall
-from sessions.trip_store import TripRecord
-from sessions.workload_store import WorkloadStore
+from roadjury.engine.analysis import Measured, measure
+from roadjury.engine.progress import Progress
+from roadjury.engine.trips.trip import ReadOptions
+from roadjury.engine.workload.model import workload_trace
+from roadjury.gui.trip.shown import ShownTrip
+from roadjury.gui.workspace import Workspace
+from roadjury.sessions.fleet_workload import workload_key
+from roadjury.sessions.mappings import recall
+from roadjury.sessions.trip_store import TripRecord
+from roadjury.sessions.workload_store import WorkloadStore
 
 if TYPE_CHECKING:
-    from engine.live import LogFollower, Update
+    from roadjury.engine.live import LogFollower, Update
 
 _POLL_MS = 200
 
@@ -75,7 +75,7 @@ class TripSource(QObject):
         settings, models = study.measure_settings, WorkloadStore(study)
 
         def work(_: Progress) -> "LogFollower":
-            from engine.live import LogFollower
+            from roadjury.engine.live import LogFollower
 
             if known:
                 return LogFollower(

@@ -5,17 +5,17 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from engine.arrays import Ints
-from engine.fuzzy.rules import INPUT_LABELS, RuleBase, describe_rule
-from engine.fuzzy.sets import LOWER_HEIGHT, Variable
-from engine.fuzzy.styles import STYLE_NAMES
-from engine.panel.scale import TERMS, term_label
-from engine.style.explain import FEATURE_UNITS, FiredRule, explain
-from engine.style.verdicts import Verdicts
-from engine.text import clock
-from gui.plots.base import small_font
-from gui.theme import colours, style_colour, value_colour
-from gui.widgets.basics import STRETCH, column, label
+from roadjury.engine.arrays import Ints
+from roadjury.engine.fuzzy.rules import INPUT_LABELS, RuleBase, describe_rule
+from roadjury.engine.fuzzy.sets import LOWER_HEIGHT, Variable
+from roadjury.engine.fuzzy.styles import STYLE_NAMES
+from roadjury.engine.panel.scale import TERMS, term_label
+from roadjury.engine.style.explain import FEATURE_UNITS, FiredRule, explain
+from roadjury.engine.style.verdicts import Verdicts
+from roadjury.engine.text import clock
+from roadjury.gui.plots.base import small_font
+from roadjury.gui.theme import colours, style_colour, value_colour
+from roadjury.gui.widgets.basics import STRETCH, column, label
 
 
 class WhyView(QWidget):

@@ -8,7 +8,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from gui.widgets.basics import column
+from roadjury.gui.widgets.basics import column
 
 Content = TypeVar("Content", bound=QWidget)
 

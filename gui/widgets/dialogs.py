@@ -14,8 +14,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from gui import preferences
-from sessions.files import unused_path
+from roadjury.gui import preferences
+from roadjury.sessions.files import unused_path
 
 
 def ask_files(parent: QWidget, title: str, filters: str = "All files (*)") -> list[Path]:

@@ -7,8 +7,8 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame
 
-from gui.widgets.basics import button, label, row
-from gui.widgets.dialogs import tell
+from roadjury.gui.widgets.basics import button, label, row
+from roadjury.gui.widgets.dialogs import tell
 
 _MOST_LINES = 3
 

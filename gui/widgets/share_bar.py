@@ -5,8 +5,8 @@ from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from engine.fuzzy.styles import STYLE_NAMES
-from gui.theme import colours, style_colour
+from roadjury.engine.fuzzy.styles import STYLE_NAMES
+from roadjury.gui.theme import colours, style_colour
 
 
 class ShareBar(QWidget):

@@ -19,9 +19,9 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QColor, QIcon, QKeyEvent, QPixmap, QStandardItemModel
 from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
-from engine.arrays import Bools, runs
-from engine.text import natural_key
-from gui.widgets.basics import tip
+from roadjury.engine.arrays import Bools, runs
+from roadjury.engine.text import natural_key
+from roadjury.gui.widgets.basics import tip
 
 Record = TypeVar("Record")
 Index = QModelIndex | QPersistentModelIndex

@@ -7,9 +7,9 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from engine.arrays import Ints
-from gui.plots.base import small_font
-from gui.theme import colours
+from roadjury.engine.arrays import Ints
+from roadjury.gui.plots.base import small_font
+from roadjury.gui.theme import colours
 
 _NAMES_PX, _HEAD_PX = 76, 30
 _CENTRED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap

@@ -6,14 +6,14 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtWidgets import QWidget
 
-from engine.text import clock
-from engine.workload.model import WorkloadModel
-from engine.workload.scores import Scores
-from gui.plots.base import plot_widget
-from gui.theme import colours, workload_palette
-from gui.widgets.basics import card, column
-from gui.widgets.table import Column, RecordTable
-from gui.workload.model_view import MODEL_TITLES
+from roadjury.engine.text import clock
+from roadjury.engine.workload.model import WorkloadModel
+from roadjury.engine.workload.scores import Scores
+from roadjury.gui.plots.base import plot_widget
+from roadjury.gui.theme import colours, workload_palette
+from roadjury.gui.widgets.basics import card, column
+from roadjury.gui.widgets.table import Column, RecordTable
+from roadjury.gui.workload.model_view import MODEL_TITLES
 
 Row = tuple[str, WorkloadModel]
 _NAME_LETTERS = 18

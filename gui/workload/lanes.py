@@ -5,11 +5,11 @@ import pyqtgraph as pg
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QPainter
 
-from engine.arrays import Floats
-from engine.kinematics.motion import KMH_PER_MS, Motion
-from gui.plots.envelope import curve_points
-from gui.plots.lanes import Curve, CurveLane, Span
-from gui.theme import colours
+from roadjury.engine.arrays import Floats
+from roadjury.engine.kinematics.motion import KMH_PER_MS, Motion
+from roadjury.gui.plots.envelope import curve_points
+from roadjury.gui.plots.lanes import Curve, CurveLane, Span
+from roadjury.gui.theme import colours
 
 _RATED = "rated"
 _POINTS_PER_S = 4

@@ -6,18 +6,18 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtWidgets import QWidget
 
-from engine.text import counted
-from engine.workload.examples import Protocol
-from engine.workload.model import Learner, WorkloadModel
-from engine.workload.scores import BASELINE, Scores
-from engine.workload.tables import describe
-from gui.plots.base import plot_widget
-from gui.theme import colours, workload_colour, workload_palette
-from gui.widgets import dialogs
-from gui.widgets.basics import STRETCH, button, card, column, label, row, tip
-from gui.widgets.deferred import Deferred
-from gui.widgets.table import Column, RecordTable
-from gui.workload.confusion import ConfusionView
+from roadjury.engine.text import counted
+from roadjury.engine.workload.examples import Protocol
+from roadjury.engine.workload.model import Learner, WorkloadModel
+from roadjury.engine.workload.scores import BASELINE, Scores
+from roadjury.engine.workload.tables import describe
+from roadjury.gui.plots.base import plot_widget
+from roadjury.gui.theme import colours, workload_colour, workload_palette
+from roadjury.gui.widgets import dialogs
+from roadjury.gui.widgets.basics import STRETCH, button, card, column, label, row, tip
+from roadjury.gui.widgets.deferred import Deferred
+from roadjury.gui.widgets.table import Column, RecordTable
+from roadjury.gui.workload.confusion import ConfusionView
 
 MODEL_TITLES: dict[str, str] = {
     Learner.AUTO: "Automatic choice",

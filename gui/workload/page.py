@@ -4,25 +4,25 @@ from functools import partial
 
 from PySide6.QtWidgets import QStackedWidget, QTabBar
 
-from engine.errors import InputError
-from engine.text import counted, natural_key
-from engine.workload.model import WorkloadModel
-from gui.page import Page
-from gui.plots.base import ask_to_save_picture
-from gui.widgets import dialogs
-from gui.widgets.basics import STRETCH, Choice, boxed, button, column, menu_button, row
-from gui.widgets.deferred import Deferred
-from gui.widgets.notice import Notice
-from gui.workload.drivers_view import DriversView
-from gui.workload.model_view import ModelView
-from gui.workload.rating_actions import RatingActions
-from gui.workload.settings_bar import SettingsBar
-from gui.workload.shown import ShownWorkload, load_shown
-from gui.workload.trip_view import TripView
-from gui.workspace import Workspace
-from sessions.trip_store import TripRecord
-from sessions.workload_store import Trained, WorkloadStore
-from sessions.workload_training import train_study
+from roadjury.engine.errors import InputError
+from roadjury.engine.text import counted, natural_key
+from roadjury.engine.workload.model import WorkloadModel
+from roadjury.gui.page import Page
+from roadjury.gui.plots.base import ask_to_save_picture
+from roadjury.gui.widgets import dialogs
+from roadjury.gui.widgets.basics import STRETCH, Choice, boxed, button, column, menu_button, row
+from roadjury.gui.widgets.deferred import Deferred
+from roadjury.gui.widgets.notice import Notice
+from roadjury.gui.workload.drivers_view import DriversView
+from roadjury.gui.workload.model_view import ModelView
+from roadjury.gui.workload.rating_actions import RatingActions
+from roadjury.gui.workload.settings_bar import SettingsBar
+from roadjury.gui.workload.shown import ShownWorkload, load_shown
+from roadjury.gui.workload.trip_view import TripView
+from roadjury.gui.workspace import Workspace
+from roadjury.sessions.trip_store import TripRecord
+from roadjury.sessions.workload_store import Trained, WorkloadStore
+from roadjury.sessions.workload_training import train_study
 
 TRIP_TAB, MODEL_TAB, DRIVERS_TAB = range(3)
 _TRAINING = "workload training"

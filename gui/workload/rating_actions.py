@@ -5,14 +5,14 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QInputDialog
 
-from engine.text import clock
-from engine.workload.ratings import Ratings
-from engine.workload.recording import scale_top
-from gui.page import Page
-from gui.widgets import dialogs
-from gui.workload.recorder import Recorder
-from gui.workload.shown import ShownWorkload
-from sessions.workload_store import RECORDED, WorkloadStore
+from roadjury.engine.text import clock
+from roadjury.engine.workload.ratings import Ratings
+from roadjury.engine.workload.recording import scale_top
+from roadjury.gui.page import Page
+from roadjury.gui.widgets import dialogs
+from roadjury.gui.workload.recorder import Recorder
+from roadjury.gui.workload.shown import ShownWorkload
+from roadjury.sessions.workload_store import RECORDED, WorkloadStore
 
 _LARGEST_OFFSET_S = 1e6
 
@@ -71,7 +71,7 @@ class RatingActions:
         trip = shown.record
 
         def read(_: object) -> Ratings:
-            from engine.workload.rating_file import read_ratings
+            from roadjury.engine.workload.rating_file import read_ratings
 
             return read_ratings(path, offset_s, trip.duration_s)
 

@@ -7,14 +7,14 @@ from PySide6.QtCore import QElapsedTimer, Qt, QTimer, Signal
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QDialog, QSlider, QSpinBox, QWidget
 
-from engine.text import clock
-from engine.workload.recording import Recording
-from gui.plots.route import RouteView
-from gui.plots.timeline import Timeline
-from gui.widgets import dialogs
-from gui.widgets.basics import STRETCH, button, card, column, label, row
-from gui.workload.lanes import rating_lane, speed_lane
-from gui.workload.shown import ShownWorkload
+from roadjury.engine.text import clock
+from roadjury.engine.workload.recording import Recording
+from roadjury.gui.plots.route import RouteView
+from roadjury.gui.plots.timeline import Timeline
+from roadjury.gui.widgets import dialogs
+from roadjury.gui.widgets.basics import STRETCH, button, card, column, label, row
+from roadjury.gui.workload.lanes import rating_lane, speed_lane
+from roadjury.gui.workload.shown import ShownWorkload
 
 COUNTDOWN_S = 5
 _SLIDER_STEPS = 100

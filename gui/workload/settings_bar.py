@@ -4,13 +4,13 @@ from dataclasses import asdict
 
 from PySide6.QtWidgets import QWidget
 
-from engine.workload.examples import Protocol
-from engine.workload.learners import TrainingSettings
-from engine.workload.levels import DEFAULT_MOST_LEVELS, MOST_LEVELS
-from engine.workload.model import Learner
-from gui.widgets.basics import Choice, label, row
-from gui.workload.model_view import MODEL_TITLES
-from sessions.study import Study
+from roadjury.engine.workload.examples import Protocol
+from roadjury.engine.workload.learners import TrainingSettings
+from roadjury.engine.workload.levels import DEFAULT_MOST_LEVELS, MOST_LEVELS
+from roadjury.engine.workload.model import Learner
+from roadjury.gui.widgets.basics import Choice, label, row
+from roadjury.gui.workload.model_view import MODEL_TITLES
+from roadjury.sessions.study import Study
 
 _SETTING = "workload_training"
 

@@ -4,16 +4,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.analysis import measure
-from engine.arrays import Floats
-from engine.kinematics.motion import Motion
-from engine.style.verdicts import Jury, judge
-from engine.workload.fragments import Fragments, fragments_of
-from engine.workload.model import WorkloadModel, WorkloadTrace, workload_trace
-from engine.workload.overlap import Overlap, find_overlap
-from engine.workload.ratings import Ratings, logged_ratings
-from sessions.trip_store import TripRecord
-from sessions.workload_store import WorkloadStore
+from roadjury.engine.analysis import measure
+from roadjury.engine.arrays import Floats
+from roadjury.engine.kinematics.motion import Motion
+from roadjury.engine.style.verdicts import Jury, judge
+from roadjury.engine.workload.fragments import Fragments, fragments_of
+from roadjury.engine.workload.model import WorkloadModel, WorkloadTrace, workload_trace
+from roadjury.engine.workload.overlap import Overlap, find_overlap
+from roadjury.engine.workload.ratings import Ratings, logged_ratings
+from roadjury.sessions.trip_store import TripRecord
+from roadjury.sessions.workload_store import WorkloadStore
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,16 +4,16 @@ import numpy as np
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QWidget
 
-from engine.fuzzy.styles import AGGRESSIVE, STYLE_NAMES
-from engine.text import clock
-from gui.plots.lanes import Lane, RibbonLane
-from gui.plots.route import RouteView
-from gui.plots.timeline import Timeline
-from gui.theme import style_palette, workload_palette
-from gui.widgets.basics import STRETCH, Figure, card, column, label, row
-from gui.widgets.table import Column, RecordTable
-from gui.workload.lanes import rating_lane, speed_lane
-from gui.workload.shown import Inferred, ShownWorkload
+from roadjury.engine.fuzzy.styles import AGGRESSIVE, STYLE_NAMES
+from roadjury.engine.text import clock
+from roadjury.gui.plots.lanes import Lane, RibbonLane
+from roadjury.gui.plots.route import RouteView
+from roadjury.gui.plots.timeline import Timeline
+from roadjury.gui.theme import style_palette, workload_palette
+from roadjury.gui.widgets.basics import STRETCH, Figure, card, column, label, row
+from roadjury.gui.widgets.table import Column, RecordTable
+from roadjury.gui.workload.lanes import rating_lane, speed_lane
+from roadjury.gui.workload.shown import Inferred, ShownWorkload
 
 _CONTEXT_S = 45
 _TITLE = "Workload, rating points"

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from resources import __version__
+from roadjury.resources import __version__
 
 _DIST = Path(__file__).parents[2] / "dist"
 _PATIENCE_S = 900

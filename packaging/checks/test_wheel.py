@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from engine.simulate.drives import simulate_drive, write_plain_csv
+from roadjury.engine.simulate.drives import simulate_drive, write_plain_csv
 
 CHECKOUT = Path(__file__).parents[2]
 

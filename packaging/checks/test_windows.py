@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from sessions.packs import export_pack
-from sessions.panel_store import PanelStore
-from sessions.study import Study
+from roadjury.sessions.packs import export_pack
+from roadjury.sessions.panel_store import PanelStore
+from roadjury.sessions.study import Study
 
 CHECKOUT = Path(__file__).parents[2]
 ENTRY = r"Software\Microsoft\Windows\CurrentVersion\Uninstall\RoadJury"

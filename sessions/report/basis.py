@@ -5,22 +5,22 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from engine.compare.filters import FILTER_NAMES
-from engine.fuzzy.rules import RULE_COUNT
-from engine.kinematics.motion import Filter
-from engine.kinematics.windows import Status
-from engine.panel.agreement import WIDE_SPAN
-from engine.panel.alpha import describe_alpha
-from engine.style.summary import UNSCORED_REASONS
-from engine.text import counted
-from engine.workload.tables import describe
-from resources import __version__
-from sessions.panel_store import LIVE
-from sessions.report.blocks import Block, Column, Section, Table, Text, shown
-from sessions.report.charts import rule_chart
-from sessions.report.evidence import Evidence
-from sessions.trip_store import TripRecord
-from sessions.workload_store import WorkloadStore
+from roadjury.engine.compare.filters import FILTER_NAMES
+from roadjury.engine.fuzzy.rules import RULE_COUNT
+from roadjury.engine.kinematics.motion import Filter
+from roadjury.engine.kinematics.windows import Status
+from roadjury.engine.panel.agreement import WIDE_SPAN
+from roadjury.engine.panel.alpha import describe_alpha
+from roadjury.engine.style.summary import UNSCORED_REASONS
+from roadjury.engine.text import counted
+from roadjury.engine.workload.tables import describe
+from roadjury.resources import __version__
+from roadjury.sessions.panel_store import LIVE
+from roadjury.sessions.report.blocks import Block, Column, Section, Table, Text, shown
+from roadjury.sessions.report.charts import rule_chart
+from roadjury.sessions.report.evidence import Evidence
+from roadjury.sessions.trip_store import TripRecord
+from roadjury.sessions.workload_store import WorkloadStore
 
 MOST_QUALITY_NOTES = 12
 _WORKLOAD = (

@@ -5,13 +5,13 @@ from unicodedata import east_asian_width
 
 import numpy as np
 
-from engine.arrays import Bools, Floats, runs
-from engine.fuzzy.rules import GRID_SHAPE, INPUT_LABELS, TERM_LABELS, RuleBase
-from engine.fuzzy.styles import MODERATE, NO_STYLE, STYLE_NAMES
-from engine.style.verdicts import Verdicts
-from engine.text import clock, clock_ticks
-from resources.colours import STYLE_COLOURS
-from sessions.report.blocks import (
+from roadjury.engine.arrays import Bools, Floats, runs
+from roadjury.engine.fuzzy.rules import GRID_SHAPE, INPUT_LABELS, TERM_LABELS, RuleBase
+from roadjury.engine.fuzzy.styles import MODERATE, NO_STYLE, STYLE_NAMES
+from roadjury.engine.style.verdicts import Verdicts
+from roadjury.engine.text import clock, clock_ticks
+from roadjury.resources.colours import STYLE_COLOURS
+from roadjury.sessions.report.blocks import (
     ACCENT,
     INK,
     MUTED,

@@ -5,17 +5,17 @@ from functools import cache
 
 import numpy as np
 
-from engine.arrays import Floats
-from engine.fuzzy.styles import STYLE_NAMES
-from engine.style.explain import CAUSES, FEATURE_UNITS
-from engine.style.verdicts import Verdicts
-from engine.text import clock, counted
-from sessions.exports import window_coordinates
-from sessions.fleet import Totals
-from sessions.report.blocks import Block, Column, Section, Table, Text, shown
-from sessions.report.charts import share_bars, trip_chart
-from sessions.report.evidence import LEAST_WINDOWS, Evidence, harshest_window
-from sessions.report.findings import CAUSE_NAMES
+from roadjury.engine.arrays import Floats
+from roadjury.engine.fuzzy.styles import STYLE_NAMES
+from roadjury.engine.style.explain import CAUSES, FEATURE_UNITS
+from roadjury.engine.style.verdicts import Verdicts
+from roadjury.engine.text import clock, counted
+from roadjury.sessions.exports import window_coordinates
+from roadjury.sessions.fleet import Totals
+from roadjury.sessions.report.blocks import Block, Column, Section, Table, Text, shown
+from roadjury.sessions.report.charts import share_bars, trip_chart
+from roadjury.sessions.report.evidence import LEAST_WINDOWS, Evidence, harshest_window
+from roadjury.sessions.report.findings import CAUSE_NAMES
 
 MOST_BARS, MOST_PLOTS, MOST_EPISODES = 15, 5, 20
 _ORDER = f"The most aggressive come first; those with fewer than {LEAST_WINDOWS} judged windows come last."

@@ -6,19 +6,19 @@ from functools import cached_property
 
 import numpy as np
 
-from engine.panel.agreement import Agreement, measure_agreement
-from engine.panel.panel import Panel
-from engine.progress import Progress
-from engine.style.episodes import Episode
-from engine.style.explain import CAUSES
-from engine.style.verdicts import Verdicts
-from engine.workload.model import WorkloadModel
-from sessions.exports import Disclosure, JudgedFleet, judge_fleet
-from sessions.fleet import Totals, totals
-from sessions.miscounts import files_not_loaded
-from sessions.panel_store import PanelStore
-from sessions.study import Study
-from sessions.workload_store import WorkloadStore
+from roadjury.engine.panel.agreement import Agreement, measure_agreement
+from roadjury.engine.panel.panel import Panel
+from roadjury.engine.progress import Progress
+from roadjury.engine.style.episodes import Episode
+from roadjury.engine.style.explain import CAUSES
+from roadjury.engine.style.verdicts import Verdicts
+from roadjury.engine.workload.model import WorkloadModel
+from roadjury.sessions.exports import Disclosure, JudgedFleet, judge_fleet
+from roadjury.sessions.fleet import Totals, totals
+from roadjury.sessions.miscounts import files_not_loaded
+from roadjury.sessions.panel_store import PanelStore
+from roadjury.sessions.study import Study
+from roadjury.sessions.workload_store import WorkloadStore
 
 LEAST_WINDOWS = 24
 """Fewer scored windows say little about a driver or a trip, so these rank after the others."""

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from engine.kinematics.windows import Status
-from engine.panel.alpha import describe_alpha
-from engine.text import clock, counted
-from sessions.miscounts import copies
-from sessions.panel_store import LIVE, PUBLISHED
-from sessions.report.blocks import Block, Figures, Finding, Section, Text, shown
-from sessions.report.charts import count_bars, share_bars
-from sessions.report.evidence import LEAST_WINDOWS, Evidence, harshest_window
+from roadjury.engine.kinematics.windows import Status
+from roadjury.engine.panel.alpha import describe_alpha
+from roadjury.engine.text import clock, counted
+from roadjury.sessions.miscounts import copies
+from roadjury.sessions.panel_store import LIVE, PUBLISHED
+from roadjury.sessions.report.blocks import Block, Figures, Finding, Section, Text, shown
+from roadjury.sessions.report.charts import count_bars, share_bars
+from roadjury.sessions.report.evidence import LEAST_WINDOWS, Evidence, harshest_window
 
 CAUSE_NAMES = {
     "speed": "Speed",

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from jinja2 import Environment, StrictUndefined
 
-from sessions.report import blocks
+from roadjury.sessions.report import blocks
 
 _TEMPLATE = Path(__file__).with_name("report.html")
 

@@ -21,10 +21,10 @@ from reportlab.platypus import (
     Table,
 )
 
-from engine.progress import Progress
-from sessions.report import blocks
-from sessions.report.blocks import ACCENT, INK, MUTED, RULE, TINT, WIDTH_PT, shortened
-from sessions.report.fonts import font_runs, main_font
+from roadjury.engine.progress import Progress
+from roadjury.sessions.report import blocks
+from roadjury.sessions.report.blocks import ACCENT, INK, MUTED, RULE, TINT, WIDTH_PT, shortened
+from roadjury.sessions.report.fonts import font_runs, main_font
 
 _LEFT_PT, _TOP_PT = (A4[0] - WIDTH_PT) / 2, 52
 _PADDING_PT = 4

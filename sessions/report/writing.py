@@ -3,16 +3,16 @@
 from datetime import date
 from pathlib import Path
 
-from engine.errors import InputError
-from engine.progress import Progress, ignore_progress, part_of
-from sessions.exports import NO_DISCLOSURE, Disclosure
-from sessions.files import replacing, write_text
-from sessions.report import basis
-from sessions.report.blocks import Report
-from sessions.report.driving import driving, listings
-from sessions.report.evidence import Evidence
-from sessions.report.findings import findings
-from sessions.study import Study
+from roadjury.engine.errors import InputError
+from roadjury.engine.progress import Progress, ignore_progress, part_of
+from roadjury.sessions.exports import NO_DISCLOSURE, Disclosure
+from roadjury.sessions.files import replacing, write_text
+from roadjury.sessions.report import basis
+from roadjury.sessions.report.blocks import Report
+from roadjury.sessions.report.driving import driving, listings
+from roadjury.sessions.report.evidence import Evidence
+from roadjury.sessions.report.findings import findings
+from roadjury.sessions.study import Study
 
 REPORT_KINDS = {".pdf": "PDF document", ".html": "Web page"}
 
@@ -26,13 +26,13 @@ def write_report(
         raise InputError(f"{path}: a report's name must end in {' or '.join(REPORT_KINDS)}")
     report = build_report(study, disclosure, part_of(progress, 0, 2))
     if suffix == ".pdf":
-        from sessions.report.pdf import render_pdf
+        from roadjury.sessions.report.pdf import render_pdf
 
         content = render_pdf(report, part_of(progress, 1, 2))
         with replacing(path) as draft:
             draft.write_bytes(content)
     else:
-        from sessions.report.html import render_html
+        from roadjury.sessions.report.html import render_html
 
         write_text(path, render_html(report))
 

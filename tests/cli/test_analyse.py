@@ -5,9 +5,9 @@ import sys
 import pandas as pd
 import pytest
 
-from engine.simulate.drives import simulate_drive, write_plain_csv
-from sessions.panel_store import PanelStore
-from sessions.study import Study
+from roadjury.engine.simulate.drives import simulate_drive, write_plain_csv
+from roadjury.sessions.panel_store import PanelStore
+from roadjury.sessions.study import Study
 
 
 @pytest.fixture

@@ -1,7 +1,7 @@
 import pandas as pd
 import pytest
 
-from engine.simulate.drives import simulate_drive, write_plain_csv
+from roadjury.engine.simulate.drives import simulate_drive, write_plain_csv
 
 
 @pytest.fixture(scope="module")

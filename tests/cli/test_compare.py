@@ -1,7 +1,7 @@
 import pandas as pd
 import pytest
 
-from engine.simulate.drives import simulate_drive, write_plain_csv
+from roadjury.engine.simulate.drives import simulate_drive, write_plain_csv
 
 
 def test_the_tables_agree_with_analyse_and_a_bad_file_does_not_stop_them(roadjury, tmp_path):

@@ -4,10 +4,10 @@ import json
 import numpy as np
 import pytest
 
-from engine.fuzzy.rules import INPUTS, RULE_INDEX, published_rule_base
-from engine.panel.owa import PRESETS
-from sessions.panel_store import PanelStore
-from sessions.study import Study
+from roadjury.engine.fuzzy.rules import INPUTS, RULE_INDEX, published_rule_base
+from roadjury.engine.panel.owa import PRESETS
+from roadjury.sessions.panel_store import PanelStore
+from roadjury.sessions.study import Study
 
 
 def rules_in(path):

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from pypdf import PdfReader
 
-from sessions.study import Study
+from roadjury.sessions.study import Study
 
 
 def test_a_report_is_written_without_qt_and_leaves_the_study_untouched(tmp_path):

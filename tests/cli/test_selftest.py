@@ -2,8 +2,8 @@
 
 import os
 
-from sessions import selftest
-from sessions.folders import settings_folder
+from roadjury.sessions import selftest
+from roadjury.sessions.folders import settings_folder
 
 
 def test_a_failed_step_is_named_and_the_rest_still_run(roadjury, monkeypatch):

@@ -3,8 +3,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from engine.arrays import blockwise, large_steps
-from engine.kinematics.sampling import moving_mean
+from roadjury.engine.arrays import blockwise, large_steps
+from roadjury.engine.kinematics.sampling import moving_mean
 
 
 @settings(derandomize=True)

@@ -7,8 +7,8 @@ from operator import call
 
 import pytest
 
-from engine.batch import run_batch
-from engine.errors import Cancelled
+from roadjury.engine.batch import run_batch
+from roadjury.engine.errors import Cancelled
 
 
 def results(items, **options):

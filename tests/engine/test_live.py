@@ -3,16 +3,16 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from engine import live
-from engine.analysis import MeasureSettings, measure
-from engine.live import LogFollower
-from engine.simulate.drives import simulate_drive
-from engine.trips.loading import load_trips
-from engine.trips.trip import ReadOptions, Role
-from engine.workload import growing
-from engine.workload.fragments import fragments_of
-from engine.workload.model import workload_trace
-from engine.workload.training import train
+from roadjury.engine import live
+from roadjury.engine.analysis import MeasureSettings, measure
+from roadjury.engine.live import LogFollower
+from roadjury.engine.simulate.drives import simulate_drive
+from roadjury.engine.trips.loading import load_trips
+from roadjury.engine.trips.trip import ReadOptions, Role
+from roadjury.engine.workload import growing
+from roadjury.engine.workload.fragments import fragments_of
+from roadjury.engine.workload.model import workload_trace
+from roadjury.engine.workload.training import train
 from tests.workload_samples import QUICK, rated_fragments
 
 SETTINGS = MeasureSettings()

@@ -3,9 +3,9 @@ from contextlib import suppress
 
 import pytest
 
-from engine.errors import InputError
 from fuzz.mutations import mutate
 from fuzz.targets import TARGETS
+from roadjury.engine.errors import InputError
 
 
 @pytest.mark.parametrize("name", TARGETS)

@@ -6,14 +6,14 @@ from PySide6.QtCore import QMimeData, QPoint, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication
 
-from engine.simulate.driver import Harsh
-from engine.simulate.drives import simulate_drive, write_plain_csv
-from gui.app import dispose
-from gui.theme import apply_theme
-from gui.waiting import wait_until_idle
-from gui.window import MainWindow
-from sessions.demo import create_demo
-from sessions.study import Study
+from roadjury.engine.simulate.driver import Harsh
+from roadjury.engine.simulate.drives import simulate_drive, write_plain_csv
+from roadjury.gui.app import dispose
+from roadjury.gui.theme import apply_theme
+from roadjury.gui.waiting import wait_until_idle
+from roadjury.gui.window import MainWindow
+from roadjury.sessions.demo import create_demo
+from roadjury.sessions.study import Study
 
 
 @pytest.fixture(scope="session")

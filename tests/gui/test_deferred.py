@@ -1,6 +1,6 @@
 from PySide6.QtWidgets import QLabel, QTabWidget, QWidget
 
-from gui.widgets.deferred import Deferred
+from roadjury.gui.widgets.deferred import Deferred
 
 
 def test_a_tab_is_built_when_seen_fills_its_room_and_gets_only_the_latest_update(qtbot):

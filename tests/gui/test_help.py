@@ -6,10 +6,10 @@ from PySide6.QtCore import QMarginsF, QPoint, Qt, QUrl
 from PySide6.QtGui import QDesktopServices, QImage, QPageSize, QPdfWriter
 from PySide6.QtWidgets import QDialog, QLabel
 
-from gui import manual as manual_module
-from gui.manual import DOCS, Manual, manual_pages, print_page
-from gui.pages import PAGES
-from resources import __version__
+from roadjury.gui import manual as manual_module
+from roadjury.gui.manual import DOCS, Manual, manual_pages, print_page
+from roadjury.gui.pages import PAGES
+from roadjury.resources import __version__
 
 
 @pytest.fixture

@@ -5,9 +5,9 @@ import threading
 import pytest
 
 from benchmarks.stalls import JOBS, page
-from gui.jobs import Job
-from gui.widgets import dialogs
-from sessions.study import Study
+from roadjury.gui.jobs import Job
+from roadjury.gui.widgets import dialogs
+from roadjury.sessions.study import Study
 
 
 @pytest.fixture(params=JOBS)

@@ -2,12 +2,12 @@ import shutil
 
 from PySide6.QtWidgets import QFileDialog, QListView
 
-from gui import preferences
-from gui.widgets import dialogs
-from sessions import demo
-from sessions.packs import export_pack
-from sessions.panel_store import PanelStore
-from sessions.study import Study
+from roadjury.gui import preferences
+from roadjury.gui.widgets import dialogs
+from roadjury.sessions import demo
+from roadjury.sessions.packs import export_pack
+from roadjury.sessions.panel_store import PanelStore
+from roadjury.sessions.study import Study
 
 
 def test_the_demo_starts_afresh_and_the_changed_one_is_kept(window, settle, demo_file, monkeypatch):

@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 
-from engine.workload.examples import Protocol
-from engine.workload.model import Learner
-from gui.widgets import dialogs
-from sessions.study import Study
-from sessions.workload_store import WorkloadStore
+from roadjury.engine.workload.examples import Protocol
+from roadjury.engine.workload.model import Learner
+from roadjury.gui.widgets import dialogs
+from roadjury.sessions.study import Study
+from roadjury.sessions.workload_store import WorkloadStore
 
 LEFT, Key = Qt.MouseButton.LeftButton, Qt.Key
 

@@ -19,15 +19,17 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from gui.app import report_errors_in
-from gui.pages import PAGES
-from gui.widgets import dialogs
-from sessions.folders import log_folder
-from sessions.study import Study
+from roadjury.gui.app import report_errors_in
+from roadjury.gui.pages import PAGES
+from roadjury.gui.widgets import dialogs
+from roadjury.sessions.folders import log_folder
+from roadjury.sessions.study import Study
 
 
 def test_the_window_opens_before_the_heavy_libraries_are_imported():
-    script = "import sys; from gui.app import *; app = create_app(); MainWindow().show(); print(*sys.modules)"
+    script = """if True:
+        import sys; from roadjury.gui.app import *
+        app = create_app(); MainWindow().show(); print(*sys.modules)"""
     imported = set(subprocess.check_output([sys.executable, "-c", script], text=True).split())
     assert "PySide6" in imported and not imported & {"pandas", "scipy", "sklearn", "pyarrow", "pyqtgraph"}
 

@@ -8,20 +8,20 @@ from itertools import count
 
 import pytest
 
-from engine.fuzzy.rules import RULE_COUNT
-from engine.panel.simulated import simulate_ratings
-from engine.simulate.drives import simulate_drive, write_plain_csv
-from engine.workload.learners import TrainingSettings
-from engine.workload.model import Learner
-from engine.workload.simulated import simulate_workload
-from sessions.packs import Pack, export_pack, merge_packs
-from sessions.panel_store import PanelStore
-from sessions.rating_session import RatingSession
-from sessions.study import Study
-from sessions.trip_files import ImportRequest, import_file
-from sessions.trip_store import TripStore
-from sessions.workload_store import WorkloadStore
-from sessions.workload_training import train_study
+from roadjury.engine.fuzzy.rules import RULE_COUNT
+from roadjury.engine.panel.simulated import simulate_ratings
+from roadjury.engine.simulate.drives import simulate_drive, write_plain_csv
+from roadjury.engine.workload.learners import TrainingSettings
+from roadjury.engine.workload.model import Learner
+from roadjury.engine.workload.simulated import simulate_workload
+from roadjury.sessions.packs import Pack, export_pack, merge_packs
+from roadjury.sessions.panel_store import PanelStore
+from roadjury.sessions.rating_session import RatingSession
+from roadjury.sessions.study import Study
+from roadjury.sessions.trip_files import ImportRequest, import_file
+from roadjury.sessions.trip_store import TripStore
+from roadjury.sessions.workload_store import WorkloadStore
+from roadjury.sessions.workload_training import train_study
 
 pytestmark = [
     pytest.mark.skipif(not hasattr(os, "fork"), reason="200 starts are quick only with fork"),

@@ -2,11 +2,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from engine.errors import InputError
-from sessions.exports import TABLE_NAMES, Disclosure, table_paths, write_tables
-from sessions.study import Study
-from sessions.trip_files import ImportRequest, import_file
-from sessions.trip_store import TripStore
+from roadjury.engine.errors import InputError
+from roadjury.sessions.exports import TABLE_NAMES, Disclosure, table_paths, write_tables
+from roadjury.sessions.study import Study
+from roadjury.sessions.trip_files import ImportRequest, import_file
+from roadjury.sessions.trip_store import TripStore
 
 pytestmark = pytest.mark.filterwarnings("ignore:The default load_merged_cells")
 METRES_PER_DEGREE = 111_229

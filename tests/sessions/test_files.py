@@ -5,8 +5,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from engine.errors import InputError
-from sessions.files import replacing, write_table
+from roadjury.engine.errors import InputError
+from roadjury.sessions.files import replacing, write_table
 
 NAMES = ["=1+1", "{=2}", "@x", "<b>", 'a, "b"', "Åsa 研究"]
 

@@ -1,5 +1,5 @@
-from engine.trips.trip import ColumnChoice, ReadOptions, Role
-from sessions.mappings import recall, remember
+from roadjury.engine.trips.trip import ColumnChoice, ReadOptions, Role
+from roadjury.sessions.mappings import recall, remember
 
 
 def test_a_mapping_serves_files_with_the_same_columns_until_it_is_undone(tmp_path):

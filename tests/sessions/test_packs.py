@@ -9,13 +9,13 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from engine.errors import InputError
-from sessions.packs import Pack, export_pack, file_for, merge_packs, read_returned_pack
-from sessions.panel_log import Answer, Kind
-from sessions.panel_store import PanelStore
-from sessions.rating_import import read_panel
-from sessions.rating_session import RatingSession
-from sessions.study import Study
+from roadjury.engine.errors import InputError
+from roadjury.sessions.packs import Pack, export_pack, file_for, merge_packs, read_returned_pack
+from roadjury.sessions.panel_log import Answer, Kind
+from roadjury.sessions.panel_store import PanelStore
+from roadjury.sessions.rating_import import read_panel
+from roadjury.sessions.rating_session import RatingSession
+from roadjury.sessions.study import Study
 
 
 @pytest.fixture

@@ -1,12 +1,12 @@
 import numpy as np
 import pytest
 
-from engine.errors import InputError
-from engine.fuzzy.rules import published_rule_base
-from engine.panel.owa import PRESETS
-from sessions.panel_log import Answer, Kind
-from sessions.panel_store import LIVE, PanelStore, frozen_key
-from sessions.study import Study
+from roadjury.engine.errors import InputError
+from roadjury.engine.fuzzy.rules import published_rule_base
+from roadjury.engine.panel.owa import PRESETS
+from roadjury.sessions.panel_log import Answer, Kind
+from roadjury.sessions.panel_store import LIVE, PanelStore, frozen_key
+from roadjury.sessions.study import Study
 
 
 @pytest.fixture

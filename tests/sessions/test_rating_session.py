@@ -1,12 +1,12 @@
 import numpy as np
 import pytest
 
-from engine.panel.short_form import replay
-from engine.panel.simulated import simulate_ratings
-from sessions.panel_log import Answer, Kind
-from sessions.panel_store import PanelStore
-from sessions.rating_session import RatingSession
-from sessions.study import Study
+from roadjury.engine.panel.short_form import replay
+from roadjury.engine.panel.simulated import simulate_ratings
+from roadjury.sessions.panel_log import Answer, Kind
+from roadjury.sessions.panel_store import PanelStore
+from roadjury.sessions.rating_session import RatingSession
+from roadjury.sessions.study import Study
 
 
 @pytest.fixture

@@ -7,19 +7,19 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from python_calamine import CalamineWorkbook
 
-from engine.errors import InputError
-from engine.fuzzy.rules import INPUTS, RULES
-from engine.panel.scale import term_label, term_name
-from engine.panel.scenes import MPH
-from engine.panel.simulated import simulate_ratings
-from sessions.files import workbook, write_table, write_workbook
-from sessions.panel_export import ratings_table, rules_table
-from sessions.panel_log import Answer, Kind
-from sessions.panel_store import PanelStore
-from sessions.rating_import import IfDifferent, import_delivery, read_panel
-from sessions.rating_sheet import export_sheet
-from sessions.rating_sources import holds_ratings, read_delivery
-from sessions.study import Study
+from roadjury.engine.errors import InputError
+from roadjury.engine.fuzzy.rules import INPUTS, RULES
+from roadjury.engine.panel.scale import term_label, term_name
+from roadjury.engine.panel.scenes import MPH
+from roadjury.engine.panel.simulated import simulate_ratings
+from roadjury.sessions.files import workbook, write_table, write_workbook
+from roadjury.sessions.panel_export import ratings_table, rules_table
+from roadjury.sessions.panel_log import Answer, Kind
+from roadjury.sessions.panel_store import PanelStore
+from roadjury.sessions.rating_import import IfDifferent, import_delivery, read_panel
+from roadjury.sessions.rating_sheet import export_sheet
+from roadjury.sessions.rating_sources import holds_ratings, read_delivery
+from roadjury.sessions.study import Study
 
 TRUTH = simulate_ratings(3)
 RULE_COLUMNS = {name: [terms[at] for terms in RULES] for at, name in enumerate(INPUTS)}

@@ -7,8 +7,8 @@ from contextlib import closing
 
 import pytest
 
-from engine.errors import InputError
-from sessions.study import Study
+from roadjury.engine.errors import InputError
+from roadjury.sessions.study import Study
 
 
 @pytest.fixture(params=["study", "étude #1 50% 研究?" if os.name == "posix" else "étude #1 50% 研究"])
@@ -113,7 +113,7 @@ def test_a_failing_disk_is_reported_at_once_and_everything_can_be_saved_elsewher
 def test_a_read_only_folder_is_reported_on_opening(path):
     # Root may write anywhere, so the child gives up being root once it is in the folder.
     script = """if True:
-        import os, sys; from pathlib import Path; from sessions.study import Study
+        import os, sys; from pathlib import Path; from roadjury.sessions.study import Study
         study = Study(Path(sys.argv[1]))
         file = study._load()
         if os.getuid() == 0: os.setuid(65534)
@@ -128,7 +128,7 @@ def test_a_read_only_folder_is_reported_on_opening(path):
 def test_a_second_program_is_told_at_once_and_cannot_overwrite_the_first(path):
     first = Study.open(path)
     script = """if True:
-        import sys; from pathlib import Path; from sessions.study import Study
+        import sys; from pathlib import Path; from roadjury.sessions.study import Study
         print(ascii(Study.open(Path(sys.argv[1])).problem))"""
     assert "open in another program" in subprocess.check_output(
         [sys.executable, "-c", script, path], text=True

@@ -3,14 +3,14 @@ import shutil
 import numpy as np
 import pytest
 
-from engine.simulate.drives import simulate_drive, write_plain_csv
-from engine.workload.ratings import Ratings
-from sessions.miscounts import copies
-from sessions.relinking import find_moved, relink
-from sessions.study import Study
-from sessions.trip_files import ImportRequest, import_file
-from sessions.trip_store import TripStore
-from sessions.workload_store import RECORDED, WorkloadStore
+from roadjury.engine.simulate.drives import simulate_drive, write_plain_csv
+from roadjury.engine.workload.ratings import Ratings
+from roadjury.sessions.miscounts import copies
+from roadjury.sessions.relinking import find_moved, relink
+from roadjury.sessions.study import Study
+from roadjury.sessions.trip_files import ImportRequest, import_file
+from roadjury.sessions.trip_store import TripStore
+from roadjury.sessions.workload_store import RECORDED, WorkloadStore
 
 
 @pytest.fixture

@@ -2,13 +2,13 @@ import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
 
-from engine.workload.model import workload_trace
-from engine.workload.ratings import Ratings
-from sessions.study import Study
-from sessions.trip_files import ImportRequest, import_file
-from sessions.trip_store import TripStore
-from sessions.workload_store import RECORDED, WorkloadStore
-from sessions.workload_training import train_study
+from roadjury.engine.workload.model import workload_trace
+from roadjury.engine.workload.ratings import Ratings
+from roadjury.sessions.study import Study
+from roadjury.sessions.trip_files import ImportRequest, import_file
+from roadjury.sessions.trip_store import TripStore
+from roadjury.sessions.workload_store import RECORDED, WorkloadStore
+from roadjury.sessions.workload_training import train_study
 from tests.workload_samples import QUICK, rated_drive, write_log
 
 

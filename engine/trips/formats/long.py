@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from engine.tables.cells import take, to_labels
-from engine.tables.limits import MAX_COLUMNS, check_count
-from engine.tables.memory import Field, MemoryTable
-from engine.tables.table import Table
-from engine.trips.meaning import Aid, meaning_of
-from engine.trips.trip import Role
+from roadjury.engine.tables.cells import take, to_labels
+from roadjury.engine.tables.limits import MAX_COLUMNS, check_count
+from roadjury.engine.tables.memory import Field, MemoryTable
+from roadjury.engine.tables.table import Table
+from roadjury.engine.trips.meaning import Aid, meaning_of
+from roadjury.engine.trips.trip import Role
 
 _MOST_COLUMNS = 10
 

@@ -14,14 +14,14 @@ from asammdf import MDF
 from asammdf.blocks.mdf_v3 import MDF3
 from asammdf.blocks.mdf_v4 import MDF4
 
-from engine.arrays import Floats
-from engine.errors import InputError
-from engine.tables.limits import MAX_FILE_BYTES, MAX_ROWS, check_count, check_size
-from engine.tables.memory import Field, MemoryTable
-from engine.tables.table import Table
-from engine.trips.columns import find_columns, shows_motion
-from engine.trips.findings import DbcNeeded
-from engine.trips.trip import ReadOptions
+from roadjury.engine.arrays import Floats
+from roadjury.engine.errors import InputError
+from roadjury.engine.tables.limits import MAX_FILE_BYTES, MAX_ROWS, check_count, check_size
+from roadjury.engine.tables.memory import Field, MemoryTable
+from roadjury.engine.tables.table import Table
+from roadjury.engine.trips.columns import find_columns, shows_motion
+from roadjury.engine.trips.findings import DbcNeeded
+from roadjury.engine.trips.trip import ReadOptions
 
 _MOST_NEIGHBOURS = 20
 _UNFINALISED_FLAGS = slice(60, 64)

@@ -6,17 +6,17 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from engine.errors import InputError
-from engine.tables.delimited import DelimitedTable
-from engine.tables.opening import OLD_EXCEL_MAGIC, PARQUET_MAGIC, ZIP_MAGIC, open_tables, reading
-from engine.tables.table import Table
-from engine.tables.text import Opener, read_head
-from engine.trips.columns import find_columns, shows_motion
-from engine.trips.formats.long import spread_long_table
-from engine.trips.formats.nmea import is_nmea, read_nmea
-from engine.trips.meaning import sensor_in
-from engine.trips.sources import export_files, find_trip_sources
-from engine.trips.trip import ReadOptions
+from roadjury.engine.errors import InputError
+from roadjury.engine.tables.delimited import DelimitedTable
+from roadjury.engine.tables.opening import OLD_EXCEL_MAGIC, PARQUET_MAGIC, ZIP_MAGIC, open_tables, reading
+from roadjury.engine.tables.table import Table
+from roadjury.engine.tables.text import Opener, read_head
+from roadjury.engine.trips.columns import find_columns, shows_motion
+from roadjury.engine.trips.formats.long import spread_long_table
+from roadjury.engine.trips.formats.nmea import is_nmea, read_nmea
+from roadjury.engine.trips.meaning import sensor_in
+from roadjury.engine.trips.sources import export_files, find_trip_sources
+from roadjury.engine.trips.trip import ReadOptions
 
 _MDF_MAGICS = (b"MDF     ", b"UnFinMF ")
 _GZIP_MAGIC = b"\x1f\x8b"
@@ -52,15 +52,15 @@ def text_tables(source: str, opener: Opener, size_bytes: int) -> Sequence[Table]
             return read_nmea(source, opener, size_bytes)
     text, _ = head = read_head(source, opener)
     if text[:200].lstrip().startswith("<"):
-        from engine.trips.formats.xml_tracks import read_xml
+        from roadjury.engine.trips.formats.xml_tracks import read_xml
 
         return read_xml(source, opener, size_bytes)
     if _JSON_START.match(text):
-        from engine.trips.formats.records import read_json
+        from roadjury.engine.trips.formats.records import read_json
 
         return read_json(source, opener, size_bytes, head[1])
     if "[" in text and _VBO_SECTION.search(text):
-        from engine.trips.formats.vbo import read_vbo
+        from roadjury.engine.trips.formats.vbo import read_vbo
 
         return read_vbo(source, opener, size_bytes, head)
     return spread_long_table(DelimitedTable(source, opener, size_bytes, head))
@@ -72,11 +72,11 @@ def _recordings(path: Path, options: ReadOptions, resources: ExitStack, may_unpa
     with path.open("rb") as stream:
         magic = stream.read(8)
     if magic in _MDF_MAGICS:
-        from engine.trips.formats.mdf import open_mdf
+        from roadjury.engine.trips.formats.mdf import open_mdf
 
         return [Recording(path.stem, *open_mdf(path, options, resources))]
     if magic.startswith((ZIP_MAGIC, _GZIP_MAGIC)):
-        from engine.trips.formats.packed import is_workbook, unpacked
+        from roadjury.engine.trips.formats.packed import is_workbook, unpacked
 
         if not is_workbook(path):
             if not may_unpack:

@@ -5,12 +5,18 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
-from engine.errors import InputError
-from engine.tables.cells import to_texts
-from engine.tables.limits import MAX_COLUMNS, MAX_DOCUMENT_BYTES, MAX_LISTED_CELLS, check_count, check_size
-from engine.tables.memory import Field, MemoryTable
-from engine.tables.table import Table
-from engine.tables.text import Opener, open_text
+from roadjury.engine.errors import InputError
+from roadjury.engine.tables.cells import to_texts
+from roadjury.engine.tables.limits import (
+    MAX_COLUMNS,
+    MAX_DOCUMENT_BYTES,
+    MAX_LISTED_CELLS,
+    check_count,
+    check_size,
+)
+from roadjury.engine.tables.memory import Field, MemoryTable
+from roadjury.engine.tables.table import Table
+from roadjury.engine.tables.text import Opener, open_text
 
 
 def read_json(source: str, opener: Opener, size_bytes: int, encoding: str) -> list[Table]:

@@ -2,14 +2,14 @@
 
 import re
 
-from engine.errors import InputError
-from engine.tables.delimited import DelimitedTable
-from engine.tables.dialect import Dialect
-from engine.tables.heading import Cells, Heading
-from engine.tables.limits import MAX_COLUMNS, check_count
-from engine.tables.table import Table
-from engine.tables.text import Opener
-from engine.trips.meaning import split_unit
+from roadjury.engine.errors import InputError
+from roadjury.engine.tables.delimited import DelimitedTable
+from roadjury.engine.tables.dialect import Dialect
+from roadjury.engine.tables.heading import Cells, Heading
+from roadjury.engine.tables.limits import MAX_COLUMNS, check_count
+from roadjury.engine.tables.table import Table
+from roadjury.engine.tables.text import Opener
+from roadjury.engine.trips.meaning import split_unit
 
 _SECTION = re.compile(r"\s*\[(.+)\]\s*")
 _STANDARD_UNITS = {"time": "hhmmss", "lat": "arcmin", "long": "arcmin west", "heading": "deg"}

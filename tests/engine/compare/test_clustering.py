@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from engine.compare.clustering import CLUSTERINGS, WARD_SAMPLE, cluster_styles
+from roadjury.engine.compare.clustering import CLUSTERINGS, WARD_SAMPLE, cluster_styles
 
 
 @pytest.mark.parametrize("method", CLUSTERINGS)

@@ -3,18 +3,18 @@ from itertools import repeat
 import numpy as np
 import pytest
 
-from engine.analysis import MeasureSettings, measure
-from engine.compare import filters
-from engine.compare.comparison import compare
-from engine.compare.methods import Group
-from engine.errors import InputError
-from engine.fuzzy.rules import published_rule_base
-from engine.panel.panel import Panel
-from engine.progress import ignore_progress
-from engine.simulate.drives import simulate_drive
-from engine.style.profile import load_profile
-from engine.style.verdicts import Jury
-from engine.trips.trip import Role
+from roadjury.engine.analysis import MeasureSettings, measure
+from roadjury.engine.compare import filters
+from roadjury.engine.compare.comparison import compare
+from roadjury.engine.compare.methods import Group
+from roadjury.engine.errors import InputError
+from roadjury.engine.fuzzy.rules import published_rule_base
+from roadjury.engine.panel.panel import Panel
+from roadjury.engine.progress import ignore_progress
+from roadjury.engine.simulate.drives import simulate_drive
+from roadjury.engine.style.profile import load_profile
+from roadjury.engine.style.verdicts import Jury
+from roadjury.engine.trips.trip import Role
 
 JURY, SETTINGS = Jury(load_profile("road"), published_rule_base()), MeasureSettings()
 DRIVE = simulate_drive(0, 200, briskness=0.6)

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 from sklearn import metrics
 
-from engine.compare.figures import cluster_scores, describe
+from roadjury.engine.compare.figures import cluster_scores, describe
 
 RANDOM = np.random.default_rng(1)
 POINTS = RANDOM.normal(size=(450, 4))

@@ -3,9 +3,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.fuzzy.editing import Corner, boundary, boundary_corners, corners, shift, top_corners
-from engine.fuzzy.sets import Term, Variable
-from engine.style.profile import load_profile
+from roadjury.engine.fuzzy.editing import Corner, boundary, boundary_corners, corners, shift, top_corners
+from roadjury.engine.fuzzy.sets import Term, Variable
+from roadjury.engine.style.profile import load_profile
 
 VARIABLES = load_profile("published").variables
 SPEED, ACCELERATION = VARIABLES[:2]

@@ -7,11 +7,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from benchmarks.peers import pyit2fls_system
-from engine.fuzzy.inference import infer
-from engine.fuzzy.rules import RULE_COUNT, RULE_INDEX, published_rule_base
-from engine.fuzzy.styles import NO_STYLE, classify, style_names
-from engine.kinematics.windows import FEATURES
-from engine.style.profile import load_profile
+from roadjury.engine.fuzzy.inference import infer
+from roadjury.engine.fuzzy.rules import RULE_COUNT, RULE_INDEX, published_rule_base
+from roadjury.engine.fuzzy.styles import NO_STYLE, classify, style_names
+from roadjury.engine.kinematics.windows import FEATURES
+from roadjury.engine.style.profile import load_profile
 
 VARIABLES = load_profile("published").variables
 STYLES = published_rule_base().styles

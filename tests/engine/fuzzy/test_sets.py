@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from engine.errors import InputError
-from engine.fuzzy.sets import Term, Variable
-from engine.fuzzy.styles import AGGRESSIVE, CALM, MODERATE, NO_STYLE, STYLE, classify
+from roadjury.engine.errors import InputError
+from roadjury.engine.fuzzy.sets import Term, Variable
+from roadjury.engine.fuzzy.styles import AGGRESSIVE, CALM, MODERATE, NO_STYLE, STYLE, classify
 
 
 def test_style_centroids_have_their_known_values():

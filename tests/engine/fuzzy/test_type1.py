@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 
 from benchmarks.type1_peer import control_system
-from engine.fuzzy.rules import RULE_INDEX, published_rule_base
-from engine.fuzzy.styles import CALM, NO_STYLE
-from engine.fuzzy.type1 import infer_type1
-from engine.style.profile import load_profile
+from roadjury.engine.fuzzy.rules import RULE_INDEX, published_rule_base
+from roadjury.engine.fuzzy.styles import CALM, NO_STYLE
+from roadjury.engine.fuzzy.type1 import infer_type1
+from roadjury.engine.style.profile import load_profile
 
 VARIABLES = load_profile("published").variables
 STYLES = published_rule_base().styles

@@ -6,12 +6,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from engine.kinematics.estimate import estimate_motion
-from engine.kinematics.motion import HORIZON_S, Filter
-from engine.kinematics.windows import Status, window_features
-from engine.simulate.driver import Harsh
-from engine.simulate.drives import ALL_ROLES, CLEAN, Noise, simulate_drive
-from engine.trips.trip import Channel, Role, Trip
+from roadjury.engine.kinematics.estimate import estimate_motion
+from roadjury.engine.kinematics.motion import HORIZON_S, Filter
+from roadjury.engine.kinematics.windows import Status, window_features
+from roadjury.engine.simulate.driver import Harsh
+from roadjury.engine.simulate.drives import ALL_ROLES, CLEAN, Noise, simulate_drive
+from roadjury.engine.trips.trip import Channel, Role, Trip
 
 POSITIONS = (Role.X, Role.Y)
 TIME_S = np.arange(601) / 10

@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 from scipy.spatial.transform import Rotation
 
-from engine.kinematics.estimate import estimate_motion
-from engine.kinematics.mounting import ACCELEROMETER, GRAVITY_MS2, vehicle_accelerations
-from engine.kinematics.windows import window_features
-from engine.simulate.driver import Harsh
-from engine.simulate.drives import Noise, simulate_drive
-from engine.trips.trip import Channel, Role
+from roadjury.engine.kinematics.estimate import estimate_motion
+from roadjury.engine.kinematics.mounting import ACCELEROMETER, GRAVITY_MS2, vehicle_accelerations
+from roadjury.engine.kinematics.windows import window_features
+from roadjury.engine.simulate.driver import Harsh
+from roadjury.engine.simulate.drives import Noise, simulate_drive
+from roadjury.engine.trips.trip import Channel, Role
 
 DRIVE = simulate_drive(4, 400, roads=["town"], harsh=[Harsh.WEAVING], noise=Noise(accel_ms2=0.05))
 FELT = np.array([DRIVE.logged[role] for role in ACCELEROMETER]).T

@@ -12,15 +12,15 @@ from benchmarks.accuracy_kinematics import (
     size_kept,
     windows_of,
 )
-from engine.kinematics.estimate import estimate_motion
-from engine.kinematics.motion import Filter
-from engine.kinematics.noise import measure_noise
-from engine.kinematics.polynomials import Fit
-from engine.kinematics.sampling import Samples
-from engine.kinematics.windows import window_features
-from engine.simulate.drives import Noise, simulate_drive
-from engine.trips.loading import load_trips
-from engine.trips.trip import Role
+from roadjury.engine.kinematics.estimate import estimate_motion
+from roadjury.engine.kinematics.motion import Filter
+from roadjury.engine.kinematics.noise import measure_noise
+from roadjury.engine.kinematics.polynomials import Fit
+from roadjury.engine.kinematics.sampling import Samples
+from roadjury.engine.kinematics.windows import window_features
+from roadjury.engine.simulate.drives import Noise, simulate_drive
+from roadjury.engine.trips.loading import load_trips
+from roadjury.engine.trips.trip import Role
 
 
 @pytest.mark.parametrize("count", [25, 50, 144, 145, 500])

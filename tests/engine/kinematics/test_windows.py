@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from engine.kinematics.motion import Motion
-from engine.kinematics.windows import Status, window_features
+from roadjury.engine.kinematics.motion import Motion
+from roadjury.engine.kinematics.windows import Status, window_features
 
 
 def motion_of(count, accel=0.0, jerk=0.0, speed=10.0):

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from engine.panel.agenda import draw_up_agenda, rule_usage
-from engine.panel.panel import Panel
-from engine.style.profile import load_profile
+from roadjury.engine.panel.agenda import draw_up_agenda, rule_usage
+from roadjury.engine.panel.panel import Panel
+from roadjury.engine.style.profile import load_profile
 
 
 def panel_with(**votes_by_rule):

@@ -2,10 +2,10 @@ import krippendorff
 import numpy as np
 import pytest
 
-from engine.panel.agreement import measure_agreement
-from engine.panel.panel import Panel
-from engine.panel.reversals import NEIGHBOURS, gentler_but_rated_higher
-from engine.panel.simulated import simulate_ratings
+from roadjury.engine.panel.agreement import measure_agreement
+from roadjury.engine.panel.panel import Panel
+from roadjury.engine.panel.reversals import NEIGHBOURS, gentler_but_rated_higher
+from roadjury.engine.panel.simulated import simulate_ratings
 
 
 def agreement_of(ratings):

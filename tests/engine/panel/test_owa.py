@@ -3,10 +3,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.errors import InputError
-from engine.panel.owa import PRESETS, Quantifier, consensus, parse_quantifier
-from engine.panel.panel import Panel
-from engine.panel.scale import count_votes
+from roadjury.engine.errors import InputError
+from roadjury.engine.panel.owa import PRESETS, Quantifier, consensus, parse_quantifier
+from roadjury.engine.panel.panel import Panel
+from roadjury.engine.panel.scale import count_votes
 
 ratings = st.lists(st.integers(1, 9), min_size=1, max_size=30)
 quantifiers = st.lists(st.integers(0, 100), min_size=2, max_size=2, unique=True).map(

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from engine.panel.scenes import KMH, MPH, Scene, rule_scenes
-from engine.style.profile import BUILT_IN_PROFILES, load_profile
+from roadjury.engine.panel.scenes import KMH, MPH, Scene, rule_scenes
+from roadjury.engine.style.profile import BUILT_IN_PROFILES, load_profile
 
 
 def test_anchors_are_everyday_comparisons_in_either_unit():

@@ -1,10 +1,10 @@
 import pytest
 
-from engine.fuzzy.rules import published_rule_base
-from engine.panel.alpha import ordinal_alpha
-from engine.panel.owa import DEFAULT_QUANTIFIER, consensus
-from engine.panel.scale import count_votes
-from engine.panel.simulated import simulate_ratings
+from roadjury.engine.fuzzy.rules import published_rule_base
+from roadjury.engine.panel.alpha import ordinal_alpha
+from roadjury.engine.panel.owa import DEFAULT_QUANTIFIER, consensus
+from roadjury.engine.panel.scale import count_votes
+from roadjury.engine.panel.simulated import simulate_ratings
 
 
 def test_eight_simulated_experts_disagree_yet_arrive_at_the_published_consensus():

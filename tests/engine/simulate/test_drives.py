@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from engine.simulate.driver import Harsh
-from engine.simulate.drives import CLEAN, simulate_drive, write_plain_csv
-from engine.trips.loading import load_trips
-from engine.trips.trip import Role
+from roadjury.engine.simulate.driver import Harsh
+from roadjury.engine.simulate.drives import CLEAN, simulate_drive, write_plain_csv
+from roadjury.engine.trips.loading import load_trips
+from roadjury.engine.trips.trip import Role
 
 
 @pytest.mark.parametrize("seed", range(16))

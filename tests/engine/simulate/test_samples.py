@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from engine.kinematics.estimate import estimate_motion
-from engine.simulate.drives import CLEAN, simulate_drive
-from engine.simulate.samples import SAMPLES, write_sample
-from engine.trips.loading import load_trips
+from roadjury.engine.kinematics.estimate import estimate_motion
+from roadjury.engine.simulate.drives import CLEAN, simulate_drive
+from roadjury.engine.simulate.samples import SAMPLES, write_sample
+from roadjury.engine.trips.loading import load_trips
 
 
 @pytest.mark.parametrize("kind", SAMPLES)

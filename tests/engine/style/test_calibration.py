@@ -6,14 +6,14 @@ from sklearn.metrics import roc_auc_score
 
 from benchmarks.accuracy_kinematics import POSITIONS, windows_of
 from benchmarks.accuracy_style import GPS, simulated_fleet, steady_drive, summary_of
-from engine.errors import InputError
-from engine.fuzzy.rules import published_rule_base
-from engine.simulate.drives import CLEAN, Noise, simulate_drive
-from engine.style import calibration
-from engine.style.calibration import auc, calibrate, held_out_separation, separation
-from engine.style.profile import load_profile
-from engine.style.verdicts import Jury
-from engine.trips.trip import Role
+from roadjury.engine.errors import InputError
+from roadjury.engine.fuzzy.rules import published_rule_base
+from roadjury.engine.simulate.drives import CLEAN, Noise, simulate_drive
+from roadjury.engine.style import calibration
+from roadjury.engine.style.calibration import auc, calibrate, held_out_separation, separation
+from roadjury.engine.style.profile import load_profile
+from roadjury.engine.style.verdicts import Jury
+from roadjury.engine.trips.trip import Role
 
 JURY = Jury(load_profile("road"), published_rule_base())
 

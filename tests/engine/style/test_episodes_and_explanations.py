@@ -1,13 +1,13 @@
 import numpy as np
 import pytest
 
-from engine.fuzzy.rules import RULES, published_rule_base
-from engine.kinematics.windows import Status, Windows
-from engine.style.episodes import find_episodes
-from engine.style.explain import explain
-from engine.style.profile import load_profile
-from engine.style.summary import summarise, total, verdict_notes
-from engine.style.verdicts import Jury, judge
+from roadjury.engine.fuzzy.rules import RULES, published_rule_base
+from roadjury.engine.kinematics.windows import Status, Windows
+from roadjury.engine.style.episodes import find_episodes
+from roadjury.engine.style.explain import explain
+from roadjury.engine.style.profile import load_profile
+from roadjury.engine.style.summary import summarise, total, verdict_notes
+from roadjury.engine.style.verdicts import Jury, judge
 
 GENTLE, BRAKING, SWERVING, SPEEDING, STOP = (
     (10, 0, 0, 0),

@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.errors import InputError
-from engine.fuzzy.rules import RULE_LEVELS
-from engine.style.profile import BUILT_IN_PROFILES, Profile, load_profile
+from roadjury.engine.errors import InputError
+from roadjury.engine.fuzzy.rules import RULE_LEVELS
+from roadjury.engine.style.profile import BUILT_IN_PROFILES, Profile, load_profile
 
 ROAD = load_profile("road")
 SMALL = ("variables", "acceleration", "terms", "small")

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from engine.kinematics.windows import Status, Windows
-from engine.style.reference import reference_speeds
+from roadjury.engine.kinematics.windows import Status, Windows
+from roadjury.engine.style.reference import reference_speeds
 
 
 def windows_at(speed_kmh, limit_kmh=np.nan, step_s=5.0):

@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
 
-from engine.fuzzy.rules import published_rule_base
-from engine.kinematics.windows import Windows
-from engine.style.profile import load_profile
-from engine.style.surface import response_surface
-from engine.style.verdicts import Jury, judge
+from roadjury.engine.fuzzy.rules import published_rule_base
+from roadjury.engine.kinematics.windows import Windows
+from roadjury.engine.style.profile import load_profile
+from roadjury.engine.style.surface import response_surface
+from roadjury.engine.style.verdicts import Jury, judge
 
 
 @pytest.mark.parametrize("name", ["road", "published"])

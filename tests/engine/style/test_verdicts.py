@@ -8,15 +8,15 @@ from scipy.signal import lfilter
 
 from benchmarks.accuracy_kinematics import POSITIONS, windows_of
 from benchmarks.accuracy_style import CIRCUIT_LOGS, GPS, share_found, steady_drive, summary_of
-from engine.fuzzy.rules import published_rule_base
-from engine.simulate.driver import PLAN_HZ, Harsh
-from engine.simulate.drives import ALL_ROLES, Noise, record, simulate_drive
-from engine.style.episodes import find_episodes
-from engine.style.profile import DEFAULT_PROFILE, load_profile
-from engine.style.summary import total
-from engine.style.verdicts import Jury, judge, judge_all
-from engine.trips.loading import load_trips
-from engine.trips.trip import Role
+from roadjury.engine.fuzzy.rules import published_rule_base
+from roadjury.engine.simulate.driver import PLAN_HZ, Harsh
+from roadjury.engine.simulate.drives import ALL_ROLES, Noise, record, simulate_drive
+from roadjury.engine.style.episodes import find_episodes
+from roadjury.engine.style.profile import DEFAULT_PROFILE, load_profile
+from roadjury.engine.style.summary import total
+from roadjury.engine.style.verdicts import Jury, judge, judge_all
+from roadjury.engine.trips.loading import load_trips
+from roadjury.engine.trips.trip import Role
 from scripts.derive_road_profile import both_ways, derive, ordinary_trips
 
 ROAD = load_profile(DEFAULT_PROFILE)

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from engine.errors import InputError
-from engine.tables.memory import Field, MemoryTable
+from roadjury.engine.errors import InputError
+from roadjury.engine.tables.memory import Field, MemoryTable
 
 
 def test_signals_that_outlast_their_clock_are_damage():

@@ -7,10 +7,10 @@ import pyarrow.parquet
 import pytest
 import xlsxwriter
 
-from engine.errors import InputError
-from engine.tables import delimited, text
-from engine.tables.cells import parse_numbers, to_texts
-from engine.tables.opening import open_table
+from roadjury.engine.errors import InputError
+from roadjury.engine.tables import delimited, text
+from roadjury.engine.tables.cells import parse_numbers, to_texts
+from roadjury.engine.tables.opening import open_table
 
 
 @pytest.fixture

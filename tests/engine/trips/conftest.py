@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from engine.trips.loading import load_trips
-from engine.trips.options import parse_column_choice
-from engine.trips.trip import ReadOptions, Role
+from roadjury.engine.trips.loading import load_trips
+from roadjury.engine.trips.options import parse_column_choice
+from roadjury.engine.trips.trip import ReadOptions, Role
 
 
 class Route:

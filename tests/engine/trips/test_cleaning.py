@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from engine.analysis import MeasureSettings, measure
-from engine.trips.earth import project
-from engine.trips.trip import Role
+from roadjury.engine.analysis import MeasureSettings, measure
+from roadjury.engine.trips.earth import project
+from roadjury.engine.trips.trip import Role
 
 
 def harshest(trip):

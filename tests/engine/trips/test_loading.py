@@ -8,11 +8,11 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from engine.analysis import MeasureSettings, measure_file
-from engine.errors import Cancelled, InputError
-from engine.trips.loading import load_trips
-from engine.trips.options import options_from_json, options_to_json, parse_column_choice
-from engine.trips.trip import ColumnChoice, ReadOptions, Role
+from roadjury.engine.analysis import MeasureSettings, measure_file
+from roadjury.engine.errors import Cancelled, InputError
+from roadjury.engine.trips.loading import load_trips
+from roadjury.engine.trips.options import options_from_json, options_to_json, parse_column_choice
+from roadjury.engine.trips.trip import ColumnChoice, ReadOptions, Role
 
 PUBLIC_TRIPS = {
     "bmw/dataset1_car.csv": (342, 3.06),
@@ -131,7 +131,7 @@ def test_reading_needs_no_heavy_library_and_ignores_the_locale(route, write):
     program = (
         "import contextlib, locale, pathlib, sys\n"
         "with contextlib.suppress(locale.Error): locale.setlocale(locale.LC_ALL, '')\n"
-        "from engine.trips.loading import load_trips\n"
+        "from roadjury.engine.trips.loading import load_trips\n"
         "[trip] = load_trips(pathlib.Path(sys.argv[1]))\n"
         "print(trip.duration_s, trip.channels['speed'].values[0], {'pandas', 'scipy'} & set(sys.modules))"
     )

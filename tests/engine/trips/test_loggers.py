@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
-from engine.errors import InputError
-from engine.trips.loading import UnitUndecided, load_trips
-from engine.trips.trip import ReadOptions, Role
+from roadjury.engine.errors import InputError
+from roadjury.engine.trips.loading import UnitUndecided, load_trips
+from roadjury.engine.trips.trip import ReadOptions, Role
 
 ALL = Role.SPEED, Role.X, Role.Y
 G = 9.80665

@@ -1,6 +1,6 @@
 import pytest
 
-from engine.trips.meaning import meaning_of
+from roadjury.engine.trips.meaning import meaning_of
 
 NAMES = """
 time_s | time s

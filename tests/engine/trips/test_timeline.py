@@ -3,9 +3,9 @@ import re
 import numpy as np
 import pytest
 
-from engine.errors import InputError
-from engine.trips.loading import UnitUndecided
-from engine.trips.trip import Role
+from roadjury.engine.errors import InputError
+from roadjury.engine.trips.loading import UnitUndecided
+from roadjury.engine.trips.trip import Role
 
 FORMS = [
     "%Y-%m-%d %H:%M:%S.%f",

@@ -6,11 +6,11 @@ from numpy.testing import assert_allclose
 from scipy.signal import lfilter
 from scipy.spatial.transform import Rotation
 
-from engine.errors import InputError
-from engine.simulate.drives import CLEAN, simulate_drive
-from engine.trips.trip import Channel, Role
-from engine.workload.fragments import fragments_of, has_data
-from engine.workload.history import FEATURE_MEMORY_S, FEATURE_SIGNAL, History
+from roadjury.engine.errors import InputError
+from roadjury.engine.simulate.drives import CLEAN, simulate_drive
+from roadjury.engine.trips.trip import Channel, Role
+from roadjury.engine.workload.fragments import fragments_of, has_data
+from roadjury.engine.workload.history import FEATURE_MEMORY_S, FEATURE_SIGNAL, History
 from tests.workload_samples import rated_fragments, rated_trip
 
 AXES = (Role.ACCEL_X, Role.ACCEL_Y, Role.ACCEL_Z)

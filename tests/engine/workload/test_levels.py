@@ -4,13 +4,13 @@ from numpy.testing import assert_allclose
 from skfuzzy import cmeans
 from sklearn.metrics import silhouette_score
 
-from engine.trips.loading import load_trips
-from engine.workload.examples import Protocol
-from engine.workload.fragments import fragments_of
-from engine.workload.learners import TrainingSettings
-from engine.workload.levels import dbscan_cluster_count, find_levels
-from engine.workload.model import Learner
-from engine.workload.training import train
+from roadjury.engine.trips.loading import load_trips
+from roadjury.engine.workload.examples import Protocol
+from roadjury.engine.workload.fragments import fragments_of
+from roadjury.engine.workload.learners import TrainingSettings
+from roadjury.engine.workload.levels import dbscan_cluster_count, find_levels
+from roadjury.engine.workload.model import Learner
+from roadjury.engine.workload.training import train
 
 GROUPS = np.random.default_rng(0).normal([100, 450, 900], [20, 40, 30], (700, 3))
 

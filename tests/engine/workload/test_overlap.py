@@ -2,10 +2,10 @@ from types import SimpleNamespace
 
 import numpy as np
 
-from engine.fuzzy.styles import AGGRESSIVE, CALM, NO_STYLE
-from engine.workload.levels import Levels
-from engine.workload.model import WorkloadTrace
-from engine.workload.overlap import find_overlap
+from roadjury.engine.fuzzy.styles import AGGRESSIVE, CALM, NO_STYLE
+from roadjury.engine.workload.levels import Levels
+from roadjury.engine.workload.model import WorkloadTrace
+from roadjury.engine.workload.overlap import find_overlap
 
 
 def test_only_judged_seconds_with_an_estimate_count_towards_the_overlap():

@@ -9,12 +9,12 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
-from engine.workload.context import fit_context
-from engine.workload.examples import Examples
-from engine.workload.gmm import fit_gmm, tune_gmm
-from engine.workload.levels import find_levels
-from engine.workload.scores import score
-from engine.workload.svm import fit_svm, tune_svm
+from roadjury.engine.workload.context import fit_context
+from roadjury.engine.workload.examples import Examples
+from roadjury.engine.workload.gmm import fit_gmm, tune_gmm
+from roadjury.engine.workload.levels import find_levels
+from roadjury.engine.workload.scores import score
+from roadjury.engine.workload.svm import fit_svm, tune_svm
 from tests.workload_samples import rated_fragments
 
 

@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
 
-from engine.errors import InputError
-from engine.workload.rating_file import read_ratings
-from engine.workload.ratings import Ratings
-from engine.workload.recording import Recording, scale_top
+from roadjury.engine.errors import InputError
+from roadjury.engine.workload.rating_file import read_ratings
+from roadjury.engine.workload.ratings import Ratings
+from roadjury.engine.workload.recording import Recording, scale_top
 
 NAN = np.nan
 

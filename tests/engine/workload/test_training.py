@@ -7,15 +7,15 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
-from engine.errors import Cancelled, InputError
-from engine.trips.loading import load_trips
-from engine.trips.trip import Role
-from engine.workload.examples import GUARD_S, Examples, Protocol, blocked_splits
-from engine.workload.fragments import fragments_of
-from engine.workload.learners import TrainingSettings
-from engine.workload.model import Estimator, Learner, workload_trace
-from engine.workload.model_json import model_from_json, model_to_json
-from engine.workload.training import Unrated, train, train_pooled
+from roadjury.engine.errors import Cancelled, InputError
+from roadjury.engine.trips.loading import load_trips
+from roadjury.engine.trips.trip import Role
+from roadjury.engine.workload.examples import GUARD_S, Examples, Protocol, blocked_splits
+from roadjury.engine.workload.fragments import fragments_of
+from roadjury.engine.workload.learners import TrainingSettings
+from roadjury.engine.workload.model import Estimator, Learner, workload_trace
+from roadjury.engine.workload.model_json import model_from_json, model_to_json
+from roadjury.engine.workload.training import Unrated, train, train_pooled
 from tests.workload_samples import QUICK, rated_fragments, rated_trip, with_rating
 
 HALVES = TrainingSettings(most_levels=3, protocol=Protocol.HALVES)

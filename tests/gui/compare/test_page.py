@@ -1,10 +1,10 @@
 from PySide6.QtCore import Qt
 
-from engine.panel.simulated import simulate_ratings
-from engine.simulate.drives import simulate_drive, write_plain_csv
-from engine.style.profile import load_profile
-from engine.tables.opening import open_table
-from gui.widgets import dialogs
+from roadjury.engine.panel.simulated import simulate_ratings
+from roadjury.engine.simulate.drives import simulate_drive, write_plain_csv
+from roadjury.engine.style.profile import load_profile
+from roadjury.engine.tables.opening import open_table
+from roadjury.gui.widgets import dialogs
 
 
 def test_the_page_compares_follows_changes_and_exports(window, settle, qtbot, tmp_path, monkeypatch):

@@ -1,9 +1,9 @@
 import pytest
 from PySide6.QtCore import Qt
 
-from engine.simulate.drives import simulate_drive, write_plain_csv
-from gui.export.dialog import ExportDialog
-from gui.widgets import dialogs
+from roadjury.engine.simulate.drives import simulate_drive, write_plain_csv
+from roadjury.gui.export.dialog import ExportDialog
+from roadjury.gui.widgets import dialogs
 
 
 @pytest.fixture

@@ -4,10 +4,10 @@ import time
 import pytest
 from PySide6.QtCore import QPoint, Qt
 
-from gui.widgets import dialogs
-from sessions import fleet, importing
-from sessions.report.writing import write_report
-from sessions.study import Study
+from roadjury.gui.widgets import dialogs
+from roadjury.sessions import fleet, importing
+from roadjury.sessions.report.writing import write_report
+from roadjury.sessions.study import Study
 
 LEFT = Qt.MouseButton.LeftButton
 

@@ -4,10 +4,10 @@ from pathlib import Path
 import pytest
 from PySide6.QtCore import Qt
 
-from engine.trips.trip import ColumnChoice, ReadOptions, Role
-from gui.importing.dialog import ImportDialog
-from gui.widgets import dialogs
-from sessions.mappings import recall
+from roadjury.engine.trips.trip import ColumnChoice, ReadOptions, Role
+from roadjury.gui.importing.dialog import ImportDialog
+from roadjury.gui.widgets import dialogs
+from roadjury.sessions.mappings import recall
 
 
 @pytest.fixture

@@ -6,16 +6,16 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QMessageBox
 
-from engine.panel.owa import Quantifier
-from engine.panel.scenes import KMH
-from engine.panel.simulated import simulate_ratings
-from engine.simulate.drives import simulate_drive, write_plain_csv
-from gui.waiting import wait_until_idle
-from gui.widgets import dialogs
-from sessions.packs import Pack
-from sessions.panel_log import Answer, Kind
-from sessions.panel_store import PanelStore
-from sessions.study import Study
+from roadjury.engine.panel.owa import Quantifier
+from roadjury.engine.panel.scenes import KMH
+from roadjury.engine.panel.simulated import simulate_ratings
+from roadjury.engine.simulate.drives import simulate_drive, write_plain_csv
+from roadjury.gui.waiting import wait_until_idle
+from roadjury.gui.widgets import dialogs
+from roadjury.sessions.packs import Pack
+from roadjury.sessions.panel_log import Answer, Kind
+from roadjury.sessions.panel_store import PanelStore
+from roadjury.sessions.study import Study
 
 Key, LEFT_BUTTON = Qt.Key, Qt.MouseButton.LeftButton
 

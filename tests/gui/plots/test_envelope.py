@@ -2,7 +2,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gui.plots.envelope import column_maxima, curve_points
+from roadjury.gui.plots.envelope import column_maxima, curve_points
 
 TIME_S = np.arange(100_000) / 10
 

@@ -2,12 +2,12 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 
-from engine.fuzzy.editing import boundary
-from engine.panel.simulated import simulate_ratings
-from engine.simulate.drives import simulate_drive, write_plain_csv
-from engine.style.profile import load_profile
-from gui.widgets import dialogs
-from sessions.trip_files import ImportRequest, import_file
+from roadjury.engine.fuzzy.editing import boundary
+from roadjury.engine.panel.simulated import simulate_ratings
+from roadjury.engine.simulate.drives import simulate_drive, write_plain_csv
+from roadjury.engine.style.profile import load_profile
+from roadjury.gui.widgets import dialogs
+from roadjury.sessions.trip_files import ImportRequest, import_file
 
 LEFT = Qt.MouseButton.LeftButton
 ROAD, PUBLISHED = load_profile("road"), load_profile("published")

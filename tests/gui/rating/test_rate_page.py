@@ -6,17 +6,17 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication, QInputDialog
 
-from engine.panel.scenes import MPH
-from engine.panel.simulated import simulate_ratings
-from gui.rating.card_view import CardView
-from gui.rating.desk import open_pack
-from gui.rating.review_view import ReviewView
-from gui.rating.sheets import Farewell, Lobby
-from gui.widgets import dialogs
-from sessions.packs import Pack, export_pack
-from sessions.panel_log import Answer, Kind
-from sessions.panel_store import LIVE, PanelStore
-from sessions.study import Study
+from roadjury.engine.panel.scenes import MPH
+from roadjury.engine.panel.simulated import simulate_ratings
+from roadjury.gui.rating.card_view import CardView
+from roadjury.gui.rating.desk import open_pack
+from roadjury.gui.rating.review_view import ReviewView
+from roadjury.gui.rating.sheets import Farewell, Lobby
+from roadjury.gui.widgets import dialogs
+from roadjury.sessions.packs import Pack, export_pack
+from roadjury.sessions.panel_log import Answer, Kind
+from roadjury.sessions.panel_store import LIVE, PanelStore
+from roadjury.sessions.study import Study
 
 Key, LEFT_BUTTON = Qt.Key, Qt.MouseButton.LeftButton
 

@@ -1,11 +1,11 @@
 import pytest
 
-from engine.analysis import MeasureSettings, measure
-from engine.fuzzy.rules import published_rule_base
-from engine.style.profile import load_profile
-from engine.style.verdicts import Jury, judge
-from engine.trips.loading import load_trips
-from gui.trip.shown import ShownTrip
+from roadjury.engine.analysis import MeasureSettings, measure
+from roadjury.engine.fuzzy.rules import published_rule_base
+from roadjury.engine.style.profile import load_profile
+from roadjury.engine.style.verdicts import Jury, judge
+from roadjury.engine.trips.loading import load_trips
+from roadjury.gui.trip.shown import ShownTrip
 
 
 @pytest.mark.parametrize(("with_positions", "gap_s"), [(True, 600), (True, 10), (False, 100)])

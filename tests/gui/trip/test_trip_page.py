@@ -4,11 +4,11 @@ from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
 from PySide6.QtGui import QImage, QMouseEvent
 from PySide6.QtWidgets import QApplication, QDialog
 
-from engine.simulate.drives import simulate_drive, write_plain_csv
-from engine.style.profile import load_profile
-from engine.trips.trip import ColumnChoice, ReadOptions, Role
-from gui.widgets import dialogs
-from sessions.study import Study
+from roadjury.engine.simulate.drives import simulate_drive, write_plain_csv
+from roadjury.engine.style.profile import load_profile
+from roadjury.engine.trips.trip import ColumnChoice, ReadOptions, Role
+from roadjury.gui.widgets import dialogs
+from roadjury.sessions.study import Study
 
 LEFT = Qt.MouseButton.LeftButton
 

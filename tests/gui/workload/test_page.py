@@ -5,13 +5,13 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QInputDialog
 
-from engine.workload.model import Learner
-from gui.widgets import dialogs
-from gui.workload import recorder
-from gui.workload.page import DRIVERS_TAB, MODEL_TAB
-from sessions.study import Study
-from sessions.trip_files import ImportRequest, import_file
-from sessions.workload_store import WorkloadStore
+from roadjury.engine.workload.model import Learner
+from roadjury.gui.widgets import dialogs
+from roadjury.gui.workload import recorder
+from roadjury.gui.workload.page import DRIVERS_TAB, MODEL_TAB
+from roadjury.sessions.study import Study
+from roadjury.sessions.trip_files import ImportRequest, import_file
+from roadjury.sessions.workload_store import WorkloadStore
 from tests.workload_samples import write_log
 
 LEFT = Qt.MouseButton.LeftButton

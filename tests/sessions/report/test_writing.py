@@ -7,20 +7,20 @@ import pandas as pd
 import pytest
 from pypdf import PdfReader
 
-from engine.errors import Cancelled
-from engine.simulate.driver import Harsh
-from engine.simulate.drives import simulate_drive, write_plain_csv
-from engine.workload.learners import TrainingSettings
-from engine.workload.model import Learner
-from engine.workload.simulated import simulate_workload
-from sessions.exports import Disclosure
-from sessions.panel_store import LIVE, PanelStore
-from sessions.report.writing import write_report
-from sessions.study import Study
-from sessions.trip_files import ImportRequest, import_file
-from sessions.trip_store import TripStore
-from sessions.workload_store import WorkloadStore
-from sessions.workload_training import train_study
+from roadjury.engine.errors import Cancelled
+from roadjury.engine.simulate.driver import Harsh
+from roadjury.engine.simulate.drives import simulate_drive, write_plain_csv
+from roadjury.engine.workload.learners import TrainingSettings
+from roadjury.engine.workload.model import Learner
+from roadjury.engine.workload.simulated import simulate_workload
+from roadjury.sessions.exports import Disclosure
+from roadjury.sessions.panel_store import LIVE, PanelStore
+from roadjury.sessions.report.writing import write_report
+from roadjury.sessions.study import Study
+from roadjury.sessions.trip_files import ImportRequest, import_file
+from roadjury.sessions.trip_store import TripStore
+from roadjury.sessions.workload_store import WorkloadStore
+from roadjury.sessions.workload_training import train_study
 
 both_formats = pytest.mark.parametrize("suffix", [".pdf", ".html"])
 

@@ -12,10 +12,10 @@ import pytest
 import xlsxwriter
 from pynmeagps import GET, NMEAMessage
 
-from engine.errors import InputError
-from engine.trips.findings import DbcNeeded
-from engine.trips.loading import find_trip_sources, load_trips
-from engine.trips.trip import ReadOptions, Role
+from roadjury.engine.errors import InputError
+from roadjury.engine.trips.findings import DbcNeeded
+from roadjury.engine.trips.loading import find_trip_sources, load_trips
+from roadjury.engine.trips.trip import ReadOptions, Role
 
 ALL = Role.SPEED, Role.X, Role.Y
 ISO = "%Y-%m-%dT%H:%M:%S.%fZ"
