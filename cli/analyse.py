@@ -11,6 +11,7 @@ from roadjury.cli.common import (
     jury_options,
     measure_options,
     out_folder_option,
+    protect_inputs,
     read_options,
     trips_argument,
 )
@@ -42,6 +43,7 @@ def command(
     out: Path,
 ) -> None:
     """Judge trips; write windows, episodes and trips tables."""
+    protect_inputs(*(out / f"{name}.{suffix}" for name in ("windows", "episodes", "trips")))
     measured = for_each_trip(partial(measure_windows, settings=settings), trips, options, scheduler)
     judged = judge_trips(named_apart(measured), jury)
     if not judged:

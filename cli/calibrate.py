@@ -12,6 +12,7 @@ from roadjury.cli.common import (
     jury_options,
     measure_options,
     out_file_option,
+    protect_inputs,
     read_options,
     trips_argument,
 )
@@ -45,6 +46,7 @@ def command(
     out: Path,
 ) -> None:
     """Derive a profile from a fleet's own trips, for --profile. Labels never shape it."""
+    protect_inputs(out)
     measured = named_apart(for_each_trip(partial(measure_windows, settings=settings), trips, options))
     if not measured:
         return

@@ -21,6 +21,7 @@ from roadjury.engine.progress import Progress
 from roadjury.engine.style.profile import DEFAULT_PROFILE, load_profile
 from roadjury.engine.style.verdicts import Jury
 from roadjury.engine.trips.trip import ReadOptions, Trip
+from roadjury.sessions.outputs import check_outputs
 from roadjury.sessions.study import Study
 
 Result = TypeVar("Result")
@@ -149,6 +150,17 @@ def _rules(study: Study | None, ratings: Sequence[Path]) -> tuple[RuleBase, Pane
 def current_panel() -> Panel | None:
     """Under `jury_options`: the single experts' ratings behind --study or --ratings."""
     return click.get_current_context().meta[_PANEL]
+
+
+def protect_inputs(*outputs: Path) -> None:
+    """Stops the command if an output would replace a file that it was given, a study, a pack or a log."""
+    parameters = dict(click.get_current_context().params)
+    del parameters["out"]
+    values = [each for value in parameters.values() for each in (value if type(value) is tuple else [value])]
+    profile = parameters.get("profile")
+    check_outputs(
+        outputs, [*(v for v in values if isinstance(v, Path)), *([Path(profile)] if profile else [])]
+    )
 
 
 @contextmanager

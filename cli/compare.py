@@ -13,6 +13,7 @@ from roadjury.cli.common import (
     measure_options,
     out_folder_option,
     progress_bar,
+    protect_inputs,
     read_options,
     trips_argument,
 )
@@ -44,7 +45,9 @@ def command(
     )
     with progress_bar("Comparing") as progress:
         comparison = compare(measured, logs, settings, jury, current_panel(), progress)
-    for name, table in comparison_tables(comparison).items():
+    tables = comparison_tables(comparison)
+    protect_inputs(*(out / f"{name}.csv" for name in tables))
+    for name, table in tables.items():
         write_table(out / f"{name}.csv", table)
     for _, note in comparison.notes:
         click.echo(note, err=True)

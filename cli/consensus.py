@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from roadjury.cli.common import PATH, out_folder_option, refuse
+from roadjury.cli.common import PATH, out_folder_option, protect_inputs, refuse
 from roadjury.engine.errors import InputError
 from roadjury.engine.panel.owa import Quantifier, parse_quantifier
 from roadjury.sessions.files import write_table, write_text
@@ -36,6 +36,7 @@ def command(ratings: tuple[Path, ...], quantifier: Quantifier | None, real_names
 
     RATINGS is a study, expert packs, rating tables, or folders of packs and tables.
     """
+    protect_inputs(out / "rules.csv", out / "panel.json")
     store, refusals = gather_ratings(ratings)
     for refusal in refusals:
         refuse(refusal)

@@ -4,7 +4,15 @@ from pathlib import Path
 
 import click
 
-from roadjury.cli.common import PATH, RatingsCommand, jury_options, out_file_option, progress_bar, refuse
+from roadjury.cli.common import (
+    PATH,
+    RatingsCommand,
+    jury_options,
+    out_file_option,
+    progress_bar,
+    protect_inputs,
+    refuse,
+)
 from roadjury.engine.style.feature_table import needs_estimates, read_feature_table, score_table
 from roadjury.engine.style.verdicts import Jury
 from roadjury.engine.text import counted
@@ -21,9 +29,8 @@ def command(features: Path, jury: Jury, out: Path) -> None:
     The table needs mean_speed_kmh, mean_accel_ms2, mean_decel_ms2 and std_lateral_jerk_ms3. The road
     profile also uses speed_limit_kmh, or the reference_kmh that `analyse` writes.
     """
+    protect_inputs(out)
     table = read_feature_table(features)
-    if out.exists() and out.samefile(features):
-        raise click.UsageError("--out names the input, whose other columns would be lost.")
     for problem in table.problems:
         refuse(problem)
     with progress_bar("Scoring") as progress:

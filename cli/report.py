@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from roadjury.cli.common import PATH, out_file_option, progress_bar
+from roadjury.cli.common import PATH, out_file_option, progress_bar, protect_inputs
 from roadjury.sessions.exports import Disclosure
 from roadjury.sessions.report.writing import REPORT_KINDS, write_report
 from roadjury.sessions.study import Study
@@ -19,6 +19,7 @@ def command(study: Path, real_names: bool, coordinates: bool, out: Path) -> None
     """Write a study's report, as PDF or HTML."""
     if out.suffix.lower() not in REPORT_KINDS:
         raise click.BadParameter(f"the name must end in {' or '.join(REPORT_KINDS)}", param_hint="--out")
+    protect_inputs(out)
     with progress_bar("Writing the report") as progress:
         write_report(Study.read(study), out, Disclosure(real_names, coordinates), progress)
     click.echo(f"The report is in {out}", err=True)

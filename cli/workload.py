@@ -10,6 +10,7 @@ from roadjury.cli.common import (
     for_each_trip,
     out_folder_option,
     progress_bar,
+    protect_inputs,
     read_options,
     refuse,
     trips_argument,
@@ -79,6 +80,8 @@ def command(
     """Learn each driver's workload from their ratings; write levels, scores and predictions."""
     if offset is not None and not ratings_path:
         raise click.UsageError("--offset needs --ratings.")
+    names = ("predictions", "levels", "scores", "confusion", "clusterings")
+    protect_inputs(*(out / f"{name}.csv" for name in names))
     drivers: Drivers = {}
     if ratings_path:
         # Read apart from the rest, so that the ratings can never land on another trip.

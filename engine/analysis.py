@@ -10,6 +10,7 @@ from typing import TypeVar
 from roadjury.engine.kinematics.estimate import estimate_motion
 from roadjury.engine.kinematics.motion import Filter, Motion
 from roadjury.engine.kinematics.windows import Windows, window_features
+from roadjury.engine.text import readable
 from roadjury.engine.trips.trip import ReadOptions, Trip
 
 Result = TypeVar("Result")
@@ -73,7 +74,7 @@ def each_trip(
 def name_candidates(name: str, path: Path) -> Iterator[str]:
     """Names for a trip, in order of preference: loggers often give every file the same name."""
     yield name
-    yield f"{name} ({path.absolute().parent.name})"
+    yield f"{name} ({readable(path.absolute().parent.name)})"
     yield from (f"{name} ({number})" for number in count(2))
 
 

@@ -32,3 +32,8 @@ def natural_key(name: str) -> list[str]:
     """Sorts "trip 2" before "Trip 10"."""
     parts = re.split(r"(\d+)", name.casefold())
     return [*(part.zfill(20) if part.isdigit() else part for part in parts), name]
+
+
+def readable(name: object) -> str:
+    """A file's name or path as text that can be stored and shown, even if its bytes are not UTF-8."""
+    return str(name).encode(errors="surrogateescape").decode(errors="replace")

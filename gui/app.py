@@ -60,7 +60,7 @@ def report_errors_in(window: MainWindow) -> None:
     with suppress(OSError):
         log_path.parent.mkdir(parents=True, exist_ok=True)
         logging.getLogger().addHandler(log)
-    logging.getLogger("engine").setLevel(logging.INFO)
+    logging.getLogger("roadjury").setLevel(logging.INFO)
 
     def report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
         if isinstance(error, InputError):

@@ -9,9 +9,9 @@ from roadjury.engine.errors import InputError
 from roadjury.engine.progress import Progress
 from roadjury.gui import preferences
 from roadjury.gui.widgets import dialogs
-from roadjury.sessions.files import unused_path
+from roadjury.sessions.files import PACK_SUFFIX, STUDY_SUFFIX, unused_path
 from roadjury.sessions.folders import studies_folder
-from roadjury.sessions.study import PACK_SUFFIX, STUDY_SUFFIX, Study
+from roadjury.sessions.study import Study
 from roadjury.sessions.trip_store import TripStore
 
 if TYPE_CHECKING:

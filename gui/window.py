@@ -16,8 +16,9 @@ from roadjury.gui.theme import apply_theme, icon
 from roadjury.gui.widgets import dialogs
 from roadjury.gui.widgets.basics import label
 from roadjury.gui.workspace import Workspace
+from roadjury.sessions.files import STUDY_SUFFIX
 from roadjury.sessions.folders import studies_folder
-from roadjury.sessions.study import STUDY_SUFFIX, Study
+from roadjury.sessions.study import Study
 
 _ROOMY = QSize(1440, 880)
 

@@ -3,14 +3,19 @@
 import os
 import sqlite3
 import threading
+import uuid
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, ClassVar, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from roadjury.engine.errors import InputError
+from roadjury.engine.messages import Message
 from roadjury.sessions import sqlite_file
-from roadjury.sessions.files import replacing, unused_path
+from roadjury.sessions.files import drafting, replacing, unused_path
+
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
 
 _SCHEMA_FOLDER = Path(__file__).parent / "schema"
 
@@ -58,6 +63,7 @@ class Database:
         self._changes: Changes | None = None
         self._file: sqlite3.Connection | None = None
         self._version = 0
+        self._file_lock: BaseFileLock | None = None
         self._memory = sqlite_file.connect("file::memory:")
         self._memory.executescript(
             f"PRAGMA application_id = {self.APPLICATION_ID}; PRAGMA user_version = {self.FORMAT};"
@@ -126,14 +132,15 @@ class Database:
             return path
 
     def save_as(self, path: Path) -> None:
-        """Moves the work to `path`. A file that is there already is kept as a backup."""
+        """Moves the work to `path`, which must be free unless it holds this very file as last saved."""
         path = path.absolute()
         with self._lock:
             if path == self.path and self._file:
                 return
-            if path.is_file():
-                sqlite_file.set_aside(path)
-            self.write_copy(path)
+            if path.exists() and not (path == self.path and self._may_replace_own_file()):
+                raise InputError(Message("files.exists"), path)
+            with drafting(path) as draft:
+                draft.write_bytes(self._memory.serialize())
             self._detach()
             self.path, self.problem, self.has_unsaved_changes = path, None, False
             file = sqlite_file.connect_file(path)
@@ -155,10 +162,19 @@ class Database:
             self._fail("its folder is read-only")
             return
         try:
+            self._file_lock = sqlite_file.lock(self.path)
             file.execute("PRAGMA synchronous = EXTRA")
-            sqlite_file.claim(file)
+            # A read-only file shows here, before anything is lost.
+            file.executescript("BEGIN IMMEDIATE; ROLLBACK")
         except sqlite3.Error as error:
             self._fail(sqlite_file.cause(error))
+
+    def _may_replace_own_file(self) -> bool:
+        try:
+            sqlite_file.unlock(sqlite_file.lock(self.path))
+            return sqlite_file.revision_on_disk(self.path) == sqlite_file.revision(self._memory)
+        except sqlite3.Error:
+            return False
 
     def _store(self, changes: Changes) -> None:
         if self._file:
@@ -176,12 +192,18 @@ class Database:
             self.on_problem(self.problem)
 
     def _replay(self, file: sqlite3.Connection, changes: Changes) -> None:
-        if sqlite_file.pragma(file, "data_version") != self._version:
-            raise sqlite3.OperationalError("another program has changed it")
+        file.execute("BEGIN IMMEDIATE")
+        is_untouched = sqlite_file.pragma(file, "data_version") == self._version
+        if not (
+            is_untouched and sqlite_file.revision_on_disk(self.path) == sqlite_file.revision(self._memory)
+        ):
+            raise sqlite3.OperationalError("another program has changed or replaced it")
         for sql, rows in changes.statements:
             file.executemany(sql, rows)
+        renewal = ("INSERT OR REPLACE INTO setting VALUES ('revision', ?)", (f'"{uuid.uuid4().hex}"',))
+        file.execute(*renewal)
         file.execute("COMMIT")
-        sqlite_file.claim(file)
+        self._memory.execute(*renewal)
 
     def _fail(self, cause: str) -> None:
         self._detach()
@@ -191,3 +213,6 @@ class Database:
         if self._file:
             self._file.close()
             self._file = None
+        if self._file_lock:
+            sqlite_file.unlock(self._file_lock)
+            self._file_lock = None

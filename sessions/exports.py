@@ -14,6 +14,7 @@ from roadjury.engine.fuzzy.styles import STYLE_NAMES
 from roadjury.engine.progress import Progress, ignore_progress, part_of
 from roadjury.engine.style.tables import Judged, episodes_table, judge_trips, trips_table, windows_table
 from roadjury.engine.style.verdicts import Jury
+from roadjury.engine.text import readable
 from roadjury.engine.trips.trip import Role
 from roadjury.sessions.files import write_table, write_workbook
 from roadjury.sessions.fleet import FleetRow, Totals, driver_totals, totals
@@ -115,7 +116,10 @@ def write_tables(
 
 def _tables(fleet: JudgedFleet, disclosure: Disclosure, progress: Progress) -> dict[str, dict[str, Any]]:
     # A full path would give away the user's folders; the hash tells files of one name apart.
-    files = {"file": [r.file.name for r in fleet.records], "sha256": [r.sha256 for r in fleet.records]}
+    files = {
+        "file": [readable(r.file.name) for r in fleet.records],
+        "sha256": [r.sha256 for r in fleet.records],
+    }
     tables = {
         "trips": trips_table(fleet.trips) | files | _workload_columns(fleet.rows),
         "drivers": _drivers_table(fleet) | _workload_columns(fleet.drivers),

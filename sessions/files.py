@@ -1,6 +1,7 @@
 """Writing files whole or not at all, and tables whose text stays text."""
 
 import os
+import re
 import uuid
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -11,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from roadjury.engine.errors import InputError
+from roadjury.engine.messages import Message
 from roadjury.engine.progress import Progress, ignore_progress
 
 if TYPE_CHECKING:
@@ -19,6 +21,9 @@ if TYPE_CHECKING:
 Table = Mapping[str, Any]
 """Columns by name: arrays or lists of equal length. NaN and None are empty cells."""
 
+STUDY_SUFFIX, PACK_SUFFIX = ".roadjury", ".rjpack"
+_STUDY_HEADER = re.compile(rb"SQLite format 3\x00.{52}RJ", re.DOTALL)
+"""Our application ids, at byte 68, begin with RJ."""
 TABLE_SUFFIXES = (".csv", ".xlsx", ".parquet")
 _ROWS_PER_STEP = 1000
 _FORMULA_STARTS = "-=+@\t\r"
@@ -27,7 +32,22 @@ _EXCEL_ROWS = 1_048_575
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """Yields a draft's path; the draft takes the place of `path` once it is completely on disk."""
+    """Yields a draft's path. The draft takes the place of `path`, unless that is a study or a pack."""
+    refuse_study(path)
+    with drafting(path) as draft:
+        yield draft
+
+
+def refuse_study(path: Path) -> None:
+    """Raises if `path` is a study or a pack, whatever its name, or a damaged file that is named like one."""
+    with suppress(OSError), path.open("rb") as file:
+        if _STUDY_HEADER.match(file.read(72)) or path.suffix.lower() in (STUDY_SUFFIX, PACK_SUFFIX):
+            raise InputError(Message("files.is_study"), path)
+
+
+@contextmanager
+def drafting(path: Path) -> Iterator[Path]:
+    """Yields a draft's path. The draft takes the place of `path` once it is completely on disk."""
     draft = path.with_name(f".{uuid.uuid4().hex[:12]}{path.suffix}")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -36,7 +56,7 @@ def replacing(path: Path) -> Iterator[Path]:
             os.fsync(file.fileno())
         draft.replace(path)
     except OSError as error:
-        raise InputError(f"{path}: cannot be written: {error.strerror or error}") from error
+        raise InputError(Message("files.cannot_write", cause=error.strerror or error), path) from error
     finally:
         with suppress(OSError):
             draft.unlink()

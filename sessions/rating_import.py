@@ -8,12 +8,13 @@ from pathlib import Path
 
 from roadjury.engine.errors import InputError
 from roadjury.engine.panel.panel import Panel
+from roadjury.sessions.files import PACK_SUFFIX, STUDY_SUFFIX
 from roadjury.sessions.packs import Merged, Pack, merge_packs
 from roadjury.sessions.panel_log import Answer
 from roadjury.sessions.panel_store import MAX_NAME_LENGTH, Expert, PanelStore
 from roadjury.sessions.rating_sources import Delivery, rating_files, read_delivery
 from roadjury.sessions.rating_tables import Submission
-from roadjury.sessions.study import PACK_SUFFIX, STUDY_SUFFIX, Study
+from roadjury.sessions.study import Study
 
 
 class IfDifferent(Enum):

@@ -7,10 +7,12 @@ from pathlib import Path
 
 from roadjury.engine.errors import InputError
 from roadjury.engine.progress import Progress, ignore_progress
+from roadjury.engine.trips.result_tables import is_result_table
+from roadjury.sessions.files import PACK_SUFFIX
 from roadjury.sessions.packs import Pack, check_origin, read_returned_pack
 from roadjury.sessions.panel_store import MAX_NAME_LENGTH, tidy_name
 from roadjury.sessions.rating_tables import Submission, is_rating_table, read_rating_file
-from roadjury.sessions.study import PACK_SUFFIX, Study
+from roadjury.sessions.study import Study
 
 RATING_SUFFIXES = (PACK_SUFFIX, ".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods")
 _FILES_PROBED = 3
@@ -67,6 +69,7 @@ def rating_files(paths: Iterable[Path]) -> list[Path]:
         wanted = [
             each for each in inside if each.suffix.lower() in RATING_SUFFIXES and each.name[0] not in ".~"
         ]
+        wanted = [each for each in wanted if not (each.name == "rules.csv" and is_result_table(each))]
         for file in wanted or [path]:
             found.setdefault(file.resolve(), file)
     return list(found.values())

@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 
 from roadjury.engine.progress import Progress
-from roadjury.sessions.trip_files import hash_of, stamp_of
+from roadjury.sessions.trip_files import hash_of, stamp_of, stored_path
 from roadjury.sessions.trip_store import TripRecord, TripStore
 
 
@@ -31,4 +31,4 @@ def find_moved(records: Sequence[TripRecord], folder: Path, progress: Progress) 
 
 def relink(store: TripStore, found: dict[int, Path]) -> None:
     for trip_id, path in found.items():
-        store.update([trip_id], path=str(path), stamp=stamp_of(path))
+        store.update([trip_id], path=stored_path(path), stamp=stamp_of(path))

@@ -17,12 +17,12 @@ from roadjury.engine.style.verdicts import Jury, judge
 from roadjury.engine.workload.model import workload_trace
 from roadjury.engine.workload.simulated import simulate_workload
 from roadjury.sessions.exports import write_tables
-from roadjury.sessions.files import TABLE_SUFFIXES
+from roadjury.sessions.files import PACK_SUFFIX, STUDY_SUFFIX, TABLE_SUFFIXES
 from roadjury.sessions.packs import Pack, export_pack, merge_packs, read_returned_pack
 from roadjury.sessions.panel_store import PanelStore
 from roadjury.sessions.rating_session import RatingSession
 from roadjury.sessions.report.writing import write_report
-from roadjury.sessions.study import PACK_SUFFIX, STUDY_SUFFIX, Study
+from roadjury.sessions.study import Study
 from roadjury.sessions.trip_files import Imported, ImportRequest, import_file
 from roadjury.sessions.trip_store import TripStore
 from roadjury.sessions.workload_store import WorkloadStore

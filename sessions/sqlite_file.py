@@ -2,13 +2,16 @@
 
 import os
 import sqlite3
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
 from datetime import datetime
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from roadjury.engine.errors import InputError
-from roadjury.sessions.files import replacing, unused_path
+from roadjury.sessions.files import unused_path
+
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
 
 MAX_BYTES = 2**30
 _OTHER_PROGRAM = "it is open in another program"
@@ -67,22 +70,41 @@ def connect_file(path: Path) -> sqlite3.Connection:
     return connect(f"file://{'//' if path.drive.startswith(os.sep) else ''}{path.as_uri()[7:]}?mode=rw")
 
 
-def claim(file: sqlite3.Connection) -> None:
-    """An open write transaction shuts out other writers, lets readers in, and dies with the process."""
-    file.execute("PRAGMA busy_timeout = 0")
-    file.execute("BEGIN IMMEDIATE")
-    file.execute("PRAGMA busy_timeout = 5000")
+def lock(path: Path) -> "BaseFileLock":
+    """Takes the lock that tells other programs that the file is open. It ends with the process.
 
+    It is on a file of its own. The system drops SQLite's locks whenever anything in this process, such as a
+    file dialog, opens and closes the database (sqlite.org/howtocorrupt.html, section 2.2).
+    """
+    from filelock import FileLock, Timeout
 
-def set_aside(path: Path) -> None:
+    target = path.resolve()
+    file_lock = FileLock(target.with_name(f".{target.name}.lock"), thread_local=False)
     try:
-        with closing(connect_file(path)) as file:
-            claim(file)
-    except sqlite3.Error as error:
-        if cause(error) == _OTHER_PROGRAM:
-            raise InputError(f"{path} cannot be replaced: {_OTHER_PROGRAM}") from error
-    with replacing(backup_path(path, "replaced")) as draft:
-        draft.write_bytes(path.read_bytes())
+        file_lock.acquire(blocking=False)
+    except Timeout as error:
+        raise sqlite3.OperationalError(_OTHER_PROGRAM) from error
+    except OSError as error:
+        raise sqlite3.OperationalError(error.strerror) from error
+    return file_lock
+
+
+def unlock(file_lock: "BaseFileLock") -> None:
+    with suppress(OSError):
+        Path(file_lock.lock_file).unlink()
+    file_lock.release()
+
+
+def revision(connection: sqlite3.Connection) -> list[str]:
+    """The file's id, and a random mark that each commit renews. Together they identify its contents."""
+    query = "SELECT value FROM setting WHERE key IN ('id', 'revision') ORDER BY key"
+    return [value for (value,) in connection.execute(query)]
+
+
+def revision_on_disk(path: Path) -> list[str]:
+    """Read through a new connection: an old one trusts its cache if a copy has as many commits."""
+    with closing(connect_file(path)) as file:
+        return revision(file)
 
 
 def backup_path(path: Path, reason: str) -> Path:
@@ -107,7 +129,7 @@ def cause(error: sqlite3.Error) -> str:
         "SQLITE_FULL": "the disk is full",
         "SQLITE_READONLY_DBMOVED": "it has been moved, or its drive removed",
         "SQLITE_READONLY": "it is read-only",
-        "SQLITE_CANTOPEN": "its folder is read-only or gone",
+        "SQLITE_CANTOPEN": "it has been moved, or its drive removed",
         "SQLITE_IOERR": "its drive is full, faulty or removed",
     }
     return next((text for prefix, text in causes.items() if name.startswith(prefix)), str(error))

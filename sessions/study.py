@@ -11,9 +11,6 @@ from roadjury.engine.errors import InputError
 from roadjury.engine.style.profile import DEFAULT_PROFILE, Profile, load_profile
 from roadjury.sessions.database import Database
 
-STUDY_SUFFIX = ".roadjury"
-PACK_SUFFIX = ".rjpack"
-
 
 class Study(Database):
     NOUN = "study"

@@ -1,6 +1,7 @@
 """The trips of a study: where their files are, who drove, and their measured windows."""
 
 import json
+import os
 from collections.abc import Collection, Iterable
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
@@ -14,7 +15,12 @@ from roadjury.engine.kinematics.windows import Windows
 from roadjury.engine.progress import Progress, ignore_progress
 from roadjury.engine.trips.trip import ReadOptions, Trip
 from roadjury.sessions.study import Study
-from roadjury.sessions.trip_files import Imported, hash_of, stamp_of
+from roadjury.sessions.trip_files import (
+    Imported,
+    contains_drive,
+    is_unchanged,
+    stored_path,
+)
 
 LABELS = ("normal", "aggressive")
 
@@ -42,7 +48,7 @@ class TripRecord:
 
     @property
     def file(self) -> Path:
-        return Path(self.path)
+        return Path(os.fsdecode(self.path))
 
     @property
     def read_options(self) -> ReadOptions:
@@ -66,9 +72,7 @@ class TripRecord:
     def file_problem(self) -> str | None:
         """'missing', 'changed' or None. The contents are read only if size or time differ."""
         try:
-            return (
-                None if stamp_of(self.file) == self.stamp or hash_of(self.file) == self.sha256 else "changed"
-            )
+            return None if is_unchanged(self.file, self.stamp, self.sha256) else "changed"
         except OSError:
             return "missing"
 
@@ -135,17 +139,17 @@ class TripStore:
                     "workload": None,
                 }
                 earlier = known.get(trip.name) or _renamed(known.values(), imported, position)
-                if earlier and self._may_renew(earlier, imported, trip, is_asked=renew_only):
+                if earlier and self._may_renew(earlier, imported, trip):
                     self.update([trip_id := earlier.id], **fields)
                 elif renew_only and not earlier:
                     continue
                 else:
                     if earlier:
-                        self.update([earlier.id], path=f"{earlier.path} (replaced)")
+                        self.update([earlier.id], path=stored_path(Path(f"{earlier.file} (replaced)")))
                     named = trip.renamed(self._unused_name(trip.name, imported.path))
                     fields |= {
                         "name": named.name,
-                        "path": str(imported.path),
+                        "path": stored_path(imported.path),
                         "driver": named.driver,
                     }
                     marks = ", ".join("?" * len(fields))
@@ -181,16 +185,13 @@ class TripStore:
             changes.executemany("DELETE FROM trip WHERE id = ?", [(trip_id,) for trip_id in trip_ids])
 
     def _records_of(self, file: Path) -> list[TripRecord]:
-        rows = self._study.query("SELECT * FROM trip WHERE path = ? ORDER BY id", (str(file.absolute()),))
+        rows = self._study.query(
+            "SELECT * FROM trip WHERE path = ? ORDER BY id", (stored_path(file.absolute()),)
+        )
         return [TripRecord(*row) for row in rows]
 
-    def _may_renew(self, earlier: TripRecord, imported: Imported, trip: Measured, *, is_asked: bool) -> bool:
-        if earlier.sha256 == imported.sha256:
-            return True
-        if self.measured(earlier).windows.could_be_same_drive(trip.windows):
-            return True
-        # Asking to read a trip again gives up its old verdicts, but not its ratings.
-        return is_asked and earlier.id not in self.rated_ids()
+    def _may_renew(self, earlier: TripRecord, imported: Imported, trip: Measured) -> bool:
+        return earlier.sha256 == imported.sha256 or contains_drive(trip, self.measured(earlier))
 
     def _unused_name(self, name: str, path: Path) -> str:
         return next(

@@ -12,7 +12,6 @@ FEATURES = ("mean_speed_kmh", "mean_accel_ms2", "mean_decel_ms2", "std_lateral_j
 STOPPED_KMH = 2.0
 """A window with a lower mean speed counts as standing still."""
 _NEGLIGIBLE_SHARE = 0.03
-_SAME_SPEED_KMH = 1.0
 _LEAST_COVER = 0.9
 _LONGEST_LISTED_GAP = 3600 * RATE_HZ
 _BLOCK_TICKS = 100_000
@@ -40,18 +39,6 @@ class Windows:
 
     def __len__(self) -> int:
         return len(self.start_s)
-
-    def could_be_same_drive(self, other: "Windows") -> bool:
-        """Whether the speeds agree where both are known, as when a log has grown or a row was mended."""
-        if not (len(self) and len(other)):
-            return True
-        own_s, other_s = ((each.start_s + each.end_s) / 2 for each in (self, other))
-        own_kmh, other_kmh = (
-            self.features[:, 0],
-            np.interp(own_s, other_s, other.features[:, 0], np.nan, np.nan),
-        )
-        differences_kmh = np.abs(own_kmh - other_kmh)[np.maximum(own_kmh, other_kmh) > STOPPED_KMH]
-        return not len(differences_kmh) or bool(np.median(differences_kmh) < _SAME_SPEED_KMH)
 
 
 def window_features(motion: Motion, length_s: float = 5.0, step_s: float = 5.0) -> Windows:

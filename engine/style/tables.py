@@ -14,6 +14,7 @@ from roadjury.engine.kinematics.windows import FEATURES, Status
 from roadjury.engine.style.episodes import Episode, find_episodes
 from roadjury.engine.style.summary import Summary, summarise, verdict_notes
 from roadjury.engine.style.verdicts import Jury, Verdicts, judge_all
+from roadjury.engine.text import readable
 
 _DECIMALS = 6
 
@@ -86,7 +87,7 @@ def episodes_table(trips: Sequence[Judged]) -> dict[str, Any]:
 def trips_table(trips: Sequence[Judged]) -> dict[str, Any]:
     return {
         "trip": [each.trip.name for each in trips],
-        "file": [str(each.trip.path) for each in trips],
+        "file": [readable(each.trip.path) for each in trips],
         "duration_s": _numbers([each.trip.duration_s for each in trips]),
         "distance_km": _numbers([each.trip.distance_km for each in trips]),
         "scored_share": _numbers([each.summary.scored_share for each in trips]),

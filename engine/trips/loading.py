@@ -5,6 +5,7 @@ from pathlib import Path
 
 from roadjury.engine.errors import InputError
 from roadjury.engine.progress import Progress, ignore_progress, part_of
+from roadjury.engine.text import counted, readable
 from roadjury.engine.trips.assembly import assemble
 from roadjury.engine.trips.findings import UnitUndecided
 from roadjury.engine.trips.formats.opening import open_log
@@ -25,7 +26,9 @@ def load_trips(
     with open_log(path, options) as recordings:
         for at, (name, tables, notes, _) in enumerate(recordings):
             try:
-                found = assemble(path, name, tables, options, part_of(progress, at, len(recordings)))
+                found = assemble(
+                    path, readable(name), tables, options, part_of(progress, at, len(recordings))
+                )
             except InputError as error:
                 refusals.append(error)
             else:
@@ -33,6 +36,7 @@ def load_trips(
     if not trips:
         raise refusals[0]
     if causes := (*recordings[0].refusals, *map(str, refusals)):
-        notes = (*trips[0].notes, *(f"Left out {cause}" for cause in causes))
+        # Notes go into reports, and a cause may hold a path or quote the file.
+        notes = (*trips[0].notes, f"Left out {counted(len(causes), 'other log')} that could not be read.")
         trips[0] = replace(trips[0], notes=notes, refusals=causes)
     return trips

@@ -7,11 +7,12 @@ from pathlib import Path
 
 from roadjury.engine.text import natural_key
 from roadjury.engine.trips.meaning import sensor_in
+from roadjury.engine.trips.result_tables import is_named_like_a_result, is_result_table
 
 # Only what is known to be no log is passed over. Anything else is read, or refused with a reason.
 _OTHER_SUFFIXES = re.compile(
     r"\.(dbc|arxml|md|rst|pdf|docx?|odt|rtf|pptx?|html?|png|jpe?g|gif|svg|bmp|ico|heic|mp[34]|mov|avi|mkv|m4a"
-    r"|wav|caf|pyc?|ipynb|m|r|sh|bat|exe|dll|ini|cfg|toml|ya?ml|lnk|url|tmp|bak|phyphox|npy|roadjury.*)$"
+    r"|wav|caf|pyc?|ipynb|m|r|sh|bat|exe|dll|ini|cfg|toml|ya?ml|lnk|url|tmp|bak|phyphox|npy|rjpack|roadjury.*)$"
 )
 _OTHER_NAMES = re.compile(
     r"(licen[cs]e|copying|notice|readme|changelog|authors)\b.*|thumbs\.db|[.~].*|__macosx"
@@ -36,6 +37,7 @@ def export_files(folder: Path) -> list[Path]:
 
 def _export_files(folder: Path, names: list[str]) -> list[Path]:
     tables = [name for name in names if name.lower().endswith(_TABLE_SUFFIXES) and not _is_other(name)]
+    tables = [name for name in tables if not _is_own_result(folder / name)]
     if not tables or len(tables) > 60:
         return []
     # A name with a number in it is one of a series of trips, not a sensor.
@@ -63,7 +65,7 @@ def _walk(top: Path) -> Iterator[Path]:
         if members:
             yield folder
         for name in sorted(set(names) - members, key=natural_key):
-            if not _is_other(name) and ("." in name or not _is_array(folder / name)):
+            if not (_is_other(name) or _is_own_result(folder / name) or _is_array(folder / name)):
                 yield folder / name
     yield from unreadable
 
@@ -73,8 +75,16 @@ def _is_other(name: str) -> bool:
     return bool(_OTHER_SUFFIXES.search(name) or _OTHER_NAMES.fullmatch(name))
 
 
+def _is_own_result(file: Path) -> bool:
+    return file.name in ("panel.json", "rules.json") or (
+        is_named_like_a_result(file.name) and is_result_table(file)
+    )
+
+
 def _is_array(file: Path) -> bool:
     """A bare NumPy array has no names, units or times."""
+    if "." in file.name:
+        return False
     try:
         with file.open("rb") as stream:
             return stream.read(len(_NUMPY_MAGIC)) == _NUMPY_MAGIC

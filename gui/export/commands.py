@@ -11,6 +11,7 @@ from roadjury.gui.export.dialog import ExportDialog
 from roadjury.gui.widgets import dialogs
 from roadjury.gui.workspace import Workspace
 from roadjury.sessions.exports import Disclosure, table_paths, write_tables
+from roadjury.sessions.outputs import check_outputs
 from roadjury.sessions.report.writing import REPORT_KINDS, write_report
 from roadjury.sessions.study import Study
 
@@ -44,6 +45,8 @@ def _ask_then_write(
         parent, title, suffix = dialog.parentWidget() or dialog, dialog.windowTitle(), dialog.kind.value
         disclosure, study = dialog.disclosure, workspace.study
         path = dialogs.ask_save_path(parent, title, study.name, {suffix: kinds[suffix]})
+        if path:
+            check_outputs(files_of(path), (record.file for record in workspace.trips.records()))
         if path and _may_replace(parent, [each for each in files_of(path) if each != path]):
             saved = f"Saved {', '.join(each.name for each in files_of(path))} in {path.parent}"
             workspace.jobs.run(

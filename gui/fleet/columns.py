@@ -66,7 +66,7 @@ def _trip_name(row: FleetRow) -> str:
 
 def trip_columns() -> list[Column]:
     return [
-        Column("Trip", _trip_name, hint=lambda row: row.record.path),
+        Column("Trip", _trip_name, hint=lambda row: str(row.record.file)),
         Column("Driver", lambda row: row.record.driver, width=132),
         Column(_LABEL, lambda row: row.record.label, width=84),
         Column("Duration", lambda row: row.record.duration_s, clock, 72),

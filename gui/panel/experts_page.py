@@ -21,11 +21,11 @@ from roadjury.gui.widgets.basics import STRETCH, button, card, column, label, me
 from roadjury.gui.widgets.notice import Notice
 from roadjury.gui.widgets.table import Column, RecordTable
 from roadjury.gui.workspace import Workspace
+from roadjury.sessions.files import PACK_SUFFIX
 from roadjury.sessions.packs import export_pack, file_for
 from roadjury.sessions.panel_log import Kind
 from roadjury.sessions.panel_progress import ExpertProgress, expert_progress
 from roadjury.sessions.panel_store import MAX_NAME_LENGTH, Expert
-from roadjury.sessions.study import PACK_SUFFIX
 
 _FILES = f"Packs and rating tables (*{PACK_SUFFIX} *.csv *.tsv *.txt *.xlsx *.xls *.ods);;All files (*)"
 _COLUMNS: list[Column[ExpertProgress]] = [

@@ -17,9 +17,9 @@ from roadjury.gui.rating.sheets import Farewell, Introduction, Lobby
 from roadjury.gui.widgets import dialogs
 from roadjury.gui.widgets.basics import STRETCH, Choice, button, row
 from roadjury.gui.workspace import Workspace
+from roadjury.sessions.files import PACK_SUFFIX
 from roadjury.sessions.packs import Pack
 from roadjury.sessions.rating_session import RatingSession
-from roadjury.sessions.study import PACK_SUFFIX
 
 
 class RatePage(Page):

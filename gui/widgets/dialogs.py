@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
 
 from roadjury.gui import preferences
 from roadjury.sessions.files import unused_path
+from roadjury.sessions.outputs import check_outputs
 
 
 def ask_files(parent: QWidget, title: str, filters: str = "All files (*)") -> list[Path]:
@@ -46,7 +47,10 @@ def ask_save_path(parent: QWidget, title: str, name: str, kinds: dict[str, str])
         return None
     path = _remembered(dialog.selectedFiles()[0])
     suffix = suffixes.get(dialog.selectedNameFilter(), next(iter(kinds)))
-    return path if path.suffix.lower() in kinds else unused_path(path.with_name(path.name + suffix))
+    if path.suffix.lower() not in kinds:
+        return unused_path(path.with_name(path.name + suffix))
+    check_outputs([path])
+    return path
 
 
 def ask_text(parent: QWidget, title: str, prompt: str, text: str = "") -> str | None:

@@ -12,7 +12,7 @@ from roadjury.engine.kinematics.windows import Status
 from roadjury.engine.panel.agreement import WIDE_SPAN
 from roadjury.engine.panel.alpha import describe_alpha
 from roadjury.engine.style.summary import UNSCORED_REASONS
-from roadjury.engine.text import counted
+from roadjury.engine.text import counted, readable
 from roadjury.engine.workload.tables import describe
 from roadjury.resources import __version__
 from roadjury.sessions.panel_store import LIVE
@@ -139,7 +139,9 @@ def reproduction(evidence: Evidence) -> Section:
     settings += [["Measuring", measurings[0]]] if len(measurings) == 1 else []
     files = {
         (record.path, record.sha256): [
-            "; ".join([record.file.name, *_choices(record), *[_measuring(record)] * (len(measurings) > 1)]),
+            "; ".join(
+                [readable(record.file.name), *_choices(record), *[_measuring(record)] * (len(measurings) > 1)]
+            ),
             record.sha256,
         ]
         for record in records

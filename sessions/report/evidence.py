@@ -12,6 +12,7 @@ from roadjury.engine.progress import Progress
 from roadjury.engine.style.episodes import Episode
 from roadjury.engine.style.explain import CAUSES
 from roadjury.engine.style.verdicts import Verdicts
+from roadjury.engine.text import readable
 from roadjury.engine.workload.model import WorkloadModel
 from roadjury.sessions.exports import Disclosure, JudgedFleet, judge_fleet
 from roadjury.sessions.fleet import Totals, totals
@@ -71,7 +72,7 @@ class Evidence:
     @cached_property
     def names_not_loaded(self) -> list[str]:
         """Names only: a cause may quote the log's folder or its coordinates."""
-        return [path.name for path in files_not_loaded(self.study)]
+        return [readable(path.name) for path in files_not_loaded(self.study)]
 
     @cached_property
     def has_named_drivers(self) -> bool:

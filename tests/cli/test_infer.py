@@ -54,5 +54,5 @@ def test_a_missing_column_is_named(infer):
 def test_the_input_is_never_overwritten(roadjury, tmp_path):
     path = tmp_path / "in.csv"
     path.write_text(text := f"{HEADER},note\n50,0,0,0,mine\n")
-    assert roadjury("infer", path, "--out", path).exit_code == 2
+    assert roadjury("infer", path, "--out", path).exit_code == 1
     assert path.read_text() == text

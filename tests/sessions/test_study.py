@@ -47,10 +47,36 @@ def test_an_unplaced_study_reaches_the_disk_with_its_first_change_and_replaces_n
     assert (Study.read(study.path).setting("first"), Study.read(path).setting("first")) == (7, 1)
 
 
-def test_a_study_that_is_replaced_is_kept_as_a_backup(path):
-    Study.create(path)
-    (backup,) = (path.parent / f"{path.stem} backups").iterdir()
-    assert (Study.read(backup).setting("first"), Study.read(path).setting("first")) == (1, None)
+def test_a_new_study_never_replaces_a_file(path):
+    with pytest.raises(InputError, match="never replaces"):
+        Study.create(path)
+    assert Study.read(path).setting("first") == 1
+
+
+@pytest.mark.parametrize("twin", ["another study", "a copy with as many commits", "half a study"])
+def test_a_file_copied_over_the_open_study_is_left_whole_and_the_work_is_kept(path, tmp_path, twin):
+    other = tmp_path / "other.roadjury"
+    theirs = Study.create(other) if twin == "another study" else Study.open(shutil.copy(path, other))
+    study, problems = Study.open(path), []
+    study.on_problem = problems.append
+    study.set_setting("second", "ours")
+    theirs.set_setting("second", "theirs")
+    copied = other.read_bytes()[: 5000 if twin == "half a study" else None]
+    path.write_bytes(copied)
+    study.set_setting("third", 3)
+    assert problems and study.has_unsaved_changes and path.read_bytes() == copied
+    with pytest.raises(InputError, match="never replaces"):
+        study.save_as(path)
+    study.save_as(tmp_path / "rescued.roadjury")
+    rescued = Study.read(tmp_path / "rescued.roadjury")
+    assert (rescued.setting("second"), rescued.setting("third")) == ("ours", 3)
+
+
+def test_a_change_by_another_tool_is_noticed_before_writing(path):
+    study = Study.open(path)
+    edit(path, "UPDATE setting SET value = '9' WHERE key = 'first'")
+    with pytest.raises(InputError, match="another program has changed"):
+        study.set_setting("second", 2)
 
 
 SPOILERS = {
@@ -127,6 +153,7 @@ def test_a_read_only_folder_is_reported_on_opening(path):
 
 def test_a_second_program_is_told_at_once_and_cannot_overwrite_the_first(path):
     first = Study.open(path)
+    path.read_bytes()  # As a file dialog does. It drops every lock that SQLite holds in this process.
     script = """if True:
         import sys; from pathlib import Path; from roadjury.sessions.study import Study
         print(ascii(Study.open(Path(sys.argv[1])).problem))"""
@@ -136,7 +163,7 @@ def test_a_second_program_is_told_at_once_and_cannot_overwrite_the_first(path):
     second = Study.open(path)
     with pytest.raises(InputError, match="open in another program"):
         second.set_setting("first", 2)
-    with pytest.raises(InputError, match="cannot be replaced"):
+    with pytest.raises(InputError, match="never replaces"):
         second.save_as(path)
     first.set_setting("first", 3)
     assert Study.read(path).setting("first") == 3

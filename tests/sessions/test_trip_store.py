@@ -57,7 +57,7 @@ def test_a_log_that_has_grown_stays_one_trip(study, log):
         (False, False, [(1, 300, "missing"), (2, 200, None)]),
         (False, True, [(1, 300, "missing"), (2, 200, None)]),
         (True, True, [(1, 300, "missing"), (2, 200, None)]),
-        (True, False, [(1, 200, None)]),
+        (True, False, [(1, 300, "missing"), (2, 200, None)]),
     ],
 )
 def test_another_drive_under_the_same_name_takes_no_trip_and_no_ratings(
@@ -77,9 +77,9 @@ def test_a_file_relinked_under_another_name_is_still_renewed(study, log, renew_o
     add(study, log)
     store, renamed = TripStore(study), log.rename(log.with_name("renamed.csv"))
     relink(store, find_moved(store.records(), log.parent, lambda _: None))
-    keep_rows(renamed, 1002)
+    renamed.write_text(renamed.read_text() + "\n")
     add(study, renamed, renew_only=renew_only)
-    assert trips(study) == [(1, 100, None)]
+    assert trips(study) == [(1, 300, None)]
 
 
 def test_of_identical_logs_the_one_worked_on_is_the_original(study, log):
@@ -93,3 +93,25 @@ def test_of_identical_logs_the_one_worked_on_is_the_original(study, log):
     ):
         work()
         assert {record.id for record in copies(store.records(), store.rated_ids())} == repeated
+
+
+@pytest.mark.parametrize("renew_only", [False, True])
+@pytest.mark.parametrize("stub", ["standstill", "two rows", "its own first third"])
+def test_a_stub_under_the_same_name_never_replaces_the_stored_trip(study, log, stub, renew_only):
+    add(study, log)
+    if stub == "standstill":
+        log.write_text("time_s,speed_kmh\n" + "".join(f"{second},0\n" for second in range(20)))
+    else:
+        keep_rows(log, 3 if stub == "two rows" else 1002)
+    add(study, log, renew_only=renew_only)
+    assert len(trips(study)) == 2 and trips(study)[0][:2] == (1, 300)
+
+
+@pytest.mark.parametrize("litter", [".DS_Store", "Thumbs.db", "desktop.ini", "._Location.csv", "dashcam.mp4"])
+def test_litter_in_a_phone_export_does_not_change_the_trip(study, tmp_path, litter):
+    (folder := tmp_path / "export").mkdir()
+    (folder / "Location.csv").write_text("time_s,speed_kmh\n" + "".join(f"{s},50\n" for s in range(60)))
+    (folder / "Metadata.csv").write_text("version,device\n2,phone\n")
+    add(study, folder)
+    (folder / litter).write_bytes(b"litter")
+    assert trips(study) == [(1, 60, None)]

@@ -11,6 +11,7 @@ from roadjury.engine.tables.delimited import DelimitedTable
 from roadjury.engine.tables.opening import OLD_EXCEL_MAGIC, PARQUET_MAGIC, ZIP_MAGIC, open_tables, reading
 from roadjury.engine.tables.table import Table
 from roadjury.engine.tables.text import Opener, read_head
+from roadjury.engine.text import readable
 from roadjury.engine.trips.columns import find_columns, shows_motion
 from roadjury.engine.trips.formats.long import spread_long_table
 from roadjury.engine.trips.formats.nmea import is_nmea, read_nmea
@@ -92,10 +93,10 @@ def _export(folder: Path) -> Recording:
     for file in export_files(folder):
         try:
             tables += open_tables(file) if file.stat().st_size else []
-        except InputError as error:
+        except InputError:
             if sensor_in(file.stem) in ("gps", "position"):
                 raise
-            notes.append(f"Left out {error}")
+            notes.append(f"Left out {readable(file.name)}, which could not be read.")
     if not tables:
         raise InputError(f"{folder}: the folder is not a phone's export, or it cannot be read.")
     return Recording(folder.resolve().name, tables, tuple(notes))

@@ -1,4 +1,6 @@
+import os
 import shutil
+import sys
 import time
 
 import pytest
@@ -6,6 +8,7 @@ from PySide6.QtCore import QPoint, Qt
 
 from roadjury.gui.widgets import dialogs
 from roadjury.sessions import fleet, importing
+from roadjury.sessions.exports import write_tables
 from roadjury.sessions.report.writing import write_report
 from roadjury.sessions.study import Study
 
@@ -95,7 +98,7 @@ def test_a_changed_file_is_noticed_and_read_again_but_a_touched_one_is_not(page,
     assert [row.file_problem for row in page.trips.rows] == ["changed", None, None]
     qtbot.mouseClick(page.file_notice.action, LEFT)
     settle()
-    assert page.trips.rows[0].record.duration_s == pytest.approx(100)
+    assert [round(row.record.duration_s) for row in page.trips.rows[:2]] == [300, 100]
 
 
 def test_reopening_judges_nothing_again(page, window, tmp_path, drop, monkeypatch):
@@ -183,3 +186,16 @@ def test_copies_of_a_log_are_pointed_out_and_can_be_removed(page, drop, logs, qt
     qtbot.mouseClick(page.file_notice.action, LEFT)
     settle()
     assert (names(page), page.file_notice.text) == (["a", "b", "c"], "")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such names")
+def test_names_that_are_not_utf_8_stop_neither_the_import_nor_the_exports(window, drop, logs, tmp_path):
+    (logs / "a.csv").rename(logs / os.fsdecode(b"M\xfcller.csv"))
+    (logs / os.fsdecode(b"empty \xe9.csv")).write_text("")
+    drop(logs)
+    study = window.workspace.study
+    assert [record.load().name for record in window.workspace.trips.records()] == ["b", "c", "M\ufffdller"]
+    write_tables(study, tmp_path / "tables.xlsx")
+    for name in ("report.html", "report.pdf"):
+        write_report(study, tmp_path / name)
+    assert "M\ufffdller.csv" in (tmp_path / "report.html").read_text()

@@ -178,8 +178,8 @@ def test_archives_of_ordinary_logs(route, write, read, tmp_path):
             archive.writestr(name, content)
     first, second = load_trips(tmp_path / "week.zip")
     assert (first.name, second.name) == ("week#a", "week#b")
-    assert "c.csv: the file is empty" in " ".join(first.notes)
-    assert "d.csv: no column of times" in " ".join(first.notes)
+    assert "c.csv: the file is empty" in " ".join(first.refusals)
+    assert "d.csv: no column of times" in " ".join(first.refusals)
 
 
 def test_a_folder_yields_whatever_could_be_a_log(tmp_path):

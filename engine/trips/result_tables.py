@@ -1,0 +1,43 @@
+"""Recognises the tables that RoadJury itself writes, so that they are never taken for logs."""
+
+import re
+from pathlib import Path
+
+from roadjury.engine.errors import InputError
+
+_USUAL_NAME = re.compile(
+    r"(.* )?(windows|episodes|trips|drivers|reviews|predictions|levels|scores|confusion|clusterings|rules"
+    r"|methods|notes|statistics|styles|filters|experts|scored)\.(csv|xlsx|parquet)"
+)
+_LONGEST_HEADER = 4096
+_OWN_COLUMNS = (
+    {"rule_base"},
+    {"score_low", "score_high", "style"},
+    {"driver", "level", "level_number"},
+    {"driver", "model", "protocol"},
+    {"driver", "model", "rated_level"},
+    {"driver", "method", "clusters"},
+    {"group", "note"},
+    {"group", "method"},
+    {"trip", "start_s", "Type-2"},
+)
+"""Every table that RoadJury writes has one of these sets of columns."""
+
+
+def is_result_table(path: Path) -> bool:
+    from roadjury.engine.tables.opening import open_table
+
+    try:
+        if path.suffix.lower() in (".xlsx", ".parquet"):
+            names = set(open_table(path).names)
+        else:
+            with path.open(encoding="utf-8-sig", errors="replace") as file:
+                names = {name.strip('"\n') for name in re.split("[,;]", file.readline(_LONGEST_HEADER))}
+    except (InputError, OSError):
+        return False
+    return any(columns <= names for columns in _OWN_COLUMNS)
+
+
+def is_named_like_a_result(name: str) -> bool:
+    """Opening only these keeps the search of a large folder quick."""
+    return bool(_USUAL_NAME.fullmatch(name.lower()))
