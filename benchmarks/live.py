@@ -4,8 +4,8 @@ import tempfile
 from pathlib import Path
 
 from benchmarks.timing import seconds, show
-from roadjury.engine.analysis import MeasureSettings
 from roadjury.engine.live import LogFollower
+from roadjury.engine.pipeline import MeasureSettings
 from roadjury.engine.simulate.drives import simulate_drive, write_plain_csv
 from roadjury.engine.trips.loading import load_trips
 from roadjury.engine.trips.trip import ReadOptions

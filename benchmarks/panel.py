@@ -21,13 +21,13 @@ from roadjury.engine.panel.alpha import RESAMPLES
 from roadjury.engine.panel.panel import Panel, flipped_rules
 from roadjury.engine.panel.simulated import simulate_ratings
 from roadjury.gui.app import create_app
-from roadjury.gui.rating.desk import Desk
-from roadjury.gui.waiting import wait_until_idle
-from roadjury.gui.window import MainWindow
-from roadjury.sessions.packs import export_pack, merge_packs, read_returned_pack
-from roadjury.sessions.panel_log import Answer, Kind
-from roadjury.sessions.panel_store import PanelStore
-from roadjury.sessions.rating_import import read_panel
+from roadjury.gui.pages.rating.desk import Desk
+from roadjury.gui.shell.waiting import wait_until_idle
+from roadjury.gui.shell.window import MainWindow
+from roadjury.sessions.panel.judgements import Answer, Kind
+from roadjury.sessions.panel.packs import export_pack, merge_packs, read_returned_pack
+from roadjury.sessions.panel.rating_import import read_panel
+from roadjury.sessions.panel.store import PanelStore
 from roadjury.sessions.study import Study
 
 EXPERTS = 100

@@ -9,17 +9,17 @@ import pandas as pd
 from scipy.signal import savgol_filter
 
 from benchmarks.timing import SHARED_DATA
-from roadjury.engine.analysis import MeasureSettings, measure
 from roadjury.engine.arrays import Floats
 from roadjury.engine.compare.comparison import compare
 from roadjury.engine.compare.methods import Group
 from roadjury.engine.fuzzy.styles import STYLE_NAMES
 from roadjury.engine.kinematics.motion import KMH_PER_MS, RATE_HZ, Filter
 from roadjury.engine.kinematics.polynomials import Fit
+from roadjury.engine.pipeline import MeasureSettings, measure
 from roadjury.engine.style.profile import load_profile
 from roadjury.engine.style.verdicts import Jury
 from roadjury.engine.trips.loading import load_trips
-from roadjury.sessions.rating_import import read_panel
+from roadjury.sessions.panel.rating_import import read_panel
 
 _ORDERS = (1, 2, 3)
 

@@ -10,11 +10,11 @@ import pandas as pd
 from benchmarks.timing import seconds, show
 from roadjury.engine.simulate.driver import Harsh
 from roadjury.engine.simulate.drives import simulate_drive, write_plain_csv
-from roadjury.sessions.exports import write_tables
+from roadjury.sessions.export.study_tables import write_tables
 from roadjury.sessions.report.writing import write_report
 from roadjury.sessions.study import Study
-from roadjury.sessions.trip_files import ImportRequest, import_file
-from roadjury.sessions.trip_store import TripStore
+from roadjury.sessions.trips.log_files import ImportRequest, import_file
+from roadjury.sessions.trips.store import TripStore
 
 _DIFFERENT_DRIVES, _DRIVE_S, _TRIPS_PER_DRIVER = 10, 1200, 10
 

@@ -22,12 +22,12 @@ from PySide6.QtWidgets import QDialog, QTabBar
 from benchmarks.timing import show
 from roadjury.engine.simulate.drives import simulate_drive, write_plain_csv
 from roadjury.gui.app import create_app, dispose
-from roadjury.gui.pages import PAGES, preload_pages
-from roadjury.gui.panel.exchange import import_ratings
-from roadjury.gui.waiting import is_busy, wait_until_idle
+from roadjury.gui.pages.panel.exchange import import_ratings
+from roadjury.gui.shell.page_list import PAGES, preload_pages
+from roadjury.gui.shell.waiting import is_busy, wait_until_idle
+from roadjury.gui.shell.window import MainWindow
 from roadjury.gui.widgets import dialogs
-from roadjury.gui.window import MainWindow
-from roadjury.sessions.packs import export_pack
+from roadjury.sessions.panel.packs import export_pack
 from roadjury.sessions.study import Study
 
 

@@ -22,12 +22,12 @@ from roadjury.engine.panel.simulated import simulate_ratings
 from roadjury.engine.simulate.drives import Drive, simulate_drive, write_plain_csv
 from roadjury.engine.trips.trip import Role
 from roadjury.gui.app import create_app, dispose
+from roadjury.gui.pages.trip.page import TripPage
 from roadjury.gui.plots.timeline import Timeline
-from roadjury.gui.trip.page import TripPage
-from roadjury.gui.waiting import wait_until_idle
-from roadjury.gui.window import MainWindow
-from roadjury.sessions.panel_log import Answer, Kind
-from roadjury.sessions.panel_store import PanelStore
+from roadjury.gui.shell.waiting import wait_until_idle
+from roadjury.gui.shell.window import MainWindow
+from roadjury.sessions.panel.judgements import Answer, Kind
+from roadjury.sessions.panel.store import PanelStore
 from roadjury.sessions.study import Study
 
 _UNTIL_PAINTED = "window.show(); app.processEvents(); window.grab(); import os; os._exit(0)"

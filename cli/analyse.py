@@ -15,12 +15,12 @@ from roadjury.cli.common import (
     read_options,
     trips_argument,
 )
-from roadjury.engine.analysis import MeasureSettings, measure_windows, named_apart
+from roadjury.engine.pipeline import MeasureSettings, measure_windows, named_apart
 from roadjury.engine.style.tables import episodes_table, judge_trips, trips_table, windows_table
 from roadjury.engine.style.verdicts import Jury
 from roadjury.engine.text import counted
 from roadjury.engine.trips.trip import ReadOptions
-from roadjury.sessions.files import TABLE_SUFFIXES, write_table
+from roadjury.sessions.storage.files import TABLE_SUFFIXES, write_table
 
 
 @click.command(cls=RatingsCommand)

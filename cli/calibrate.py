@@ -16,13 +16,13 @@ from roadjury.cli.common import (
     read_options,
     trips_argument,
 )
-from roadjury.engine.analysis import MeasureSettings, measure_windows, named_apart
+from roadjury.engine.pipeline import MeasureSettings, measure_windows, named_apart
 from roadjury.engine.style.calibration import calibrate, held_out_separation, separation
 from roadjury.engine.style.labels import read_labels
 from roadjury.engine.style.verdicts import Jury
 from roadjury.engine.text import counted
 from roadjury.engine.trips.trip import ReadOptions
-from roadjury.sessions.files import write_text
+from roadjury.sessions.storage.files import write_text
 
 
 @click.command(cls=RatingsCommand)

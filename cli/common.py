@@ -11,17 +11,17 @@ from typing import Any, TypeVar
 import click
 
 from roadjury.cli.app import REFUSED
-from roadjury.engine.analysis import MeasureSettings, each_trip
 from roadjury.engine.batch import run_batch, run_on_cluster
 from roadjury.engine.errors import InputError
 from roadjury.engine.fuzzy.rules import RuleBase, published_rule_base
 from roadjury.engine.kinematics.motion import Filter
 from roadjury.engine.panel.panel import Panel
+from roadjury.engine.pipeline import MeasureSettings, each_trip
 from roadjury.engine.progress import Progress
 from roadjury.engine.style.profile import DEFAULT_PROFILE, load_profile
 from roadjury.engine.style.verdicts import Jury
 from roadjury.engine.trips.trip import ReadOptions, Trip
-from roadjury.sessions.outputs import check_outputs
+from roadjury.sessions.export.outputs import check_outputs
 from roadjury.sessions.study import Study
 
 Result = TypeVar("Result")
@@ -135,12 +135,12 @@ def jury_options(command: Command) -> Command:
 
 def _rules(study: Study | None, ratings: Sequence[Path]) -> tuple[RuleBase, Panel | None]:
     if ratings:
-        from roadjury.sessions.rating_import import read_panel
+        from roadjury.sessions.panel.rating_import import read_panel
 
         panel = read_panel(ratings)
         return panel.rule_base, panel
     if study:
-        from roadjury.sessions.panel_store import PanelStore
+        from roadjury.sessions.panel.store import PanelStore
 
         store = PanelStore(study)
         return store.rule_base(), store.panel() if store.has_ratings() else None

@@ -17,14 +17,14 @@ from roadjury.cli.common import (
     read_options,
     trips_argument,
 )
-from roadjury.engine.analysis import MeasureSettings, measure_windows, named_apart
 from roadjury.engine.compare.comparison import compare
 from roadjury.engine.compare.filters import in_random_order
 from roadjury.engine.compare.tables import comparison_tables
+from roadjury.engine.pipeline import MeasureSettings, measure_windows, named_apart
 from roadjury.engine.style.verdicts import Jury
 from roadjury.engine.text import counted
 from roadjury.engine.trips.trip import ReadOptions
-from roadjury.sessions.files import write_table
+from roadjury.sessions.storage.files import write_table
 
 
 @click.command(cls=RatingsCommand)

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from roadjury.cli.common import PATH, out_file_option, progress_bar, protect_inputs
-from roadjury.sessions.exports import Disclosure
+from roadjury.sessions.export.study_tables import Disclosure
 from roadjury.sessions.report.writing import REPORT_KINDS, write_report
 from roadjury.sessions.study import Study
 

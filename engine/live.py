@@ -14,13 +14,13 @@ from pathlib import Path
 
 import numpy as np
 
-from roadjury.engine.analysis import MeasureSettings, measure
 from roadjury.engine.arrays import Floats
 from roadjury.engine.errors import InputError
 from roadjury.engine.kinematics.motion import HORIZON_S, Motion
 from roadjury.engine.kinematics.windows import Windows
+from roadjury.engine.pipeline import MeasureSettings, measure
 from roadjury.engine.trips.assembly import assemble
-from roadjury.engine.trips.formats.opening import text_tables
+from roadjury.engine.trips.formats.log_files import text_tables
 from roadjury.engine.trips.growing import GrowingText
 from roadjury.engine.trips.trip import Channel, ColumnChoice, ReadOptions, Role, Trip
 from roadjury.engine.workload.growing import GrowingTrace

@@ -8,17 +8,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from roadjury.engine.analysis import MeasureSettings, measure
 from roadjury.engine.fuzzy.rules import published_rule_base
+from roadjury.engine.pipeline import MeasureSettings, measure
 from roadjury.engine.simulate.drives import simulate_drive
 from roadjury.engine.simulate.samples import write_sample
 from roadjury.engine.style.profile import load_profile
 from roadjury.engine.style.verdicts import Jury, judge
 from roadjury.engine.trips.loading import load_trips
-from roadjury.sessions.packs import Pack, export_pack, merge_packs, read_returned_pack
-from roadjury.sessions.panel_log import Answer, Kind
-from roadjury.sessions.panel_store import PanelStore
-from roadjury.sessions.rating_import import read_panel
+from roadjury.sessions.panel.judgements import Answer, Kind
+from roadjury.sessions.panel.packs import Pack, export_pack, merge_packs, read_returned_pack
+from roadjury.sessions.panel.rating_import import read_panel
+from roadjury.sessions.panel.store import PanelStore
 from roadjury.sessions.study import Study
 
 _RESOURCES = Path(__file__).parents[1] / "resources"

@@ -1,5 +1,5 @@
 """The window. Pages show and collect; the engine computes."""
 
-from roadjury.gui.overrides import guard_overrides
+from roadjury.gui.qt_guards import guard_overrides
 
 guard_overrides()

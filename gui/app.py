@@ -13,13 +13,12 @@ from PySide6.QtCore import QEvent, QTimer
 from PySide6.QtWidgets import QApplication, QDialog
 
 from roadjury.engine.errors import InputError
-from roadjury.gui import preferences
-from roadjury.gui.pages import preload_pages
-from roadjury.gui.theme import apply_theme
-from roadjury.gui.widgets import dialogs
-from roadjury.gui.window import MainWindow
+from roadjury.gui.shell.page_list import preload_pages
+from roadjury.gui.shell.window import MainWindow
+from roadjury.gui.widgets import dialogs, preferences
+from roadjury.gui.widgets.theme import apply_theme
 from roadjury.resources import __version__
-from roadjury.sessions.folders import log_folder
+from roadjury.sessions.storage.folders import log_folder
 
 _MANY_MODULES = 50
 

@@ -6,10 +6,10 @@ from pathlib import Path
 from PySide6.QtWidgets import QApplication
 
 from roadjury.gui.app import create_app, dispose
-from roadjury.gui.manual import Manual, manual_pages
-from roadjury.gui.pages import PAGES
-from roadjury.gui.waiting import wait_until_idle
-from roadjury.gui.window import MainWindow
+from roadjury.gui.shell.manual import Manual, manual_pages
+from roadjury.gui.shell.page_list import PAGES
+from roadjury.gui.shell.waiting import wait_until_idle
+from roadjury.gui.shell.window import MainWindow
 from roadjury.sessions.selftest import expect
 from roadjury.sessions.study import Study
 

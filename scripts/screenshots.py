@@ -13,11 +13,11 @@ from PySide6.QtWidgets import QWidget
 from roadjury.engine.panel.simulated import simulate_ratings
 from roadjury.engine.trips.trip import ReadOptions
 from roadjury.gui.app import create_app, dispose
-from roadjury.gui.importing.dialog import ImportDialog
-from roadjury.gui.pages import PAGES
-from roadjury.gui.rating.desk import Desk
-from roadjury.gui.waiting import wait_until_idle
-from roadjury.gui.window import MainWindow
+from roadjury.gui.pages.importing.dialog import ImportDialog
+from roadjury.gui.pages.rating.desk import Desk
+from roadjury.gui.shell.page_list import PAGES
+from roadjury.gui.shell.waiting import wait_until_idle
+from roadjury.gui.shell.window import MainWindow
 
 
 def main(folder: Path, theme: str) -> None:

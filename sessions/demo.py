@@ -10,13 +10,13 @@ from roadjury.engine.simulate.drives import simulate_drive, write_plain_csv
 from roadjury.engine.workload.learners import TrainingSettings
 from roadjury.engine.workload.model import Learner
 from roadjury.engine.workload.simulated import simulate_workload
-from roadjury.sessions.files import replacing
-from roadjury.sessions.panel_store import PanelStore
+from roadjury.sessions.panel.store import PanelStore
+from roadjury.sessions.storage.files import replacing
 from roadjury.sessions.study import Study
-from roadjury.sessions.trip_files import ImportRequest, import_file
-from roadjury.sessions.trip_store import TripStore
-from roadjury.sessions.workload_store import WorkloadStore
-from roadjury.sessions.workload_training import train_study
+from roadjury.sessions.trips.log_files import ImportRequest, import_file
+from roadjury.sessions.trips.store import TripStore
+from roadjury.sessions.workload.store import WorkloadStore
+from roadjury.sessions.workload.training import train_study
 
 _EXPERTS = 8
 _DURATION_S = 900

@@ -16,17 +16,17 @@ from roadjury.engine.simulate.samples import SAMPLES, write_sample
 from roadjury.engine.style.verdicts import Jury, judge
 from roadjury.engine.workload.model import workload_trace
 from roadjury.engine.workload.simulated import simulate_workload
-from roadjury.sessions.exports import write_tables
-from roadjury.sessions.files import PACK_SUFFIX, STUDY_SUFFIX, TABLE_SUFFIXES
-from roadjury.sessions.packs import Pack, export_pack, merge_packs, read_returned_pack
-from roadjury.sessions.panel_store import PanelStore
-from roadjury.sessions.rating_session import RatingSession
+from roadjury.sessions.export.study_tables import write_tables
+from roadjury.sessions.panel.packs import Pack, export_pack, merge_packs, read_returned_pack
+from roadjury.sessions.panel.rating_session import RatingSession
+from roadjury.sessions.panel.store import PanelStore
 from roadjury.sessions.report.writing import write_report
+from roadjury.sessions.storage.files import PACK_SUFFIX, STUDY_SUFFIX, TABLE_SUFFIXES
 from roadjury.sessions.study import Study
-from roadjury.sessions.trip_files import Imported, ImportRequest, import_file
-from roadjury.sessions.trip_store import TripStore
-from roadjury.sessions.workload_store import WorkloadStore
-from roadjury.sessions.workload_training import train_study
+from roadjury.sessions.trips.log_files import Imported, ImportRequest, import_file
+from roadjury.sessions.trips.store import TripStore
+from roadjury.sessions.workload.store import WorkloadStore
+from roadjury.sessions.workload.training import train_study
 
 Step = Callable[[], str]
 """Says what it found, or raises."""

@@ -6,10 +6,10 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any, ClassVar
 
-from roadjury.engine.analysis import MeasureSettings
 from roadjury.engine.errors import InputError
+from roadjury.engine.pipeline import MeasureSettings
 from roadjury.engine.style.profile import DEFAULT_PROFILE, Profile, load_profile
-from roadjury.sessions.database import Database
+from roadjury.sessions.storage.database import Database
 
 
 class Study(Database):

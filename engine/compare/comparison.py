@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from roadjury.engine.analysis import Measured, MeasureSettings
 from roadjury.engine.arrays import Ints
 from roadjury.engine.compare.clustering import CLUSTERINGS, WARD_SAMPLE, can_cluster, cluster_styles
 from roadjury.engine.compare.figures import SILHOUETTE_SAMPLE
@@ -15,6 +14,7 @@ from roadjury.engine.fuzzy.inference import infer
 from roadjury.engine.fuzzy.styles import classify
 from roadjury.engine.fuzzy.type1 import infer_type1
 from roadjury.engine.panel.panel import Panel
+from roadjury.engine.pipeline import Measured, MeasureSettings
 from roadjury.engine.progress import Progress, ignore_progress, part_of
 from roadjury.engine.style.verdicts import Jury, judge
 from roadjury.engine.trips.trip import Trip

@@ -6,11 +6,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from roadjury.engine.analysis import MeasureSettings, measure
 from roadjury.engine.compare.methods import Group, Method, assess
 from roadjury.engine.compare.pool import Pool
 from roadjury.engine.errors import InputError
 from roadjury.engine.kinematics.motion import Filter
+from roadjury.engine.pipeline import MeasureSettings, measure
 from roadjury.engine.progress import Progress
 from roadjury.engine.style.verdicts import Jury, Verdicts, judge
 from roadjury.engine.trips.trip import Channel, Trip

@@ -7,7 +7,7 @@ import numpy as np
 
 from roadjury.engine.arrays import Floats
 from roadjury.engine.roads.plane import wrapped
-from roadjury.engine.trips.earth import project
+from roadjury.engine.trips.cleaning.projection import project
 from roadjury.engine.trips.trip import Role, Trip
 
 LONGEST_STEP_S = 65.0

@@ -11,13 +11,13 @@ from roadjury.engine.arrays import Bools, Floats, Ints
 from roadjury.engine.errors import InputError
 from roadjury.engine.fuzzy.inference import infer
 from roadjury.engine.fuzzy.styles import NO_STYLE, STYLE_NAMES, classify
+from roadjury.engine.io.cells import BLANKS, to_texts
+from roadjury.engine.io.table import Table
+from roadjury.engine.io.table_files import open_table
 from roadjury.engine.kinematics.windows import FEATURES
 from roadjury.engine.progress import Progress, ignore_progress
 from roadjury.engine.style.reference import estimate_reference, given_speeds
 from roadjury.engine.style.verdicts import Jury
-from roadjury.engine.tables.cells import BLANKS, to_texts
-from roadjury.engine.tables.opening import open_table
-from roadjury.engine.tables.table import Table
 from roadjury.engine.text import counted
 
 _OPTIONAL = ("speed_limit_kmh", "reference_kmh")

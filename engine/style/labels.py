@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
-from roadjury.engine.analysis import Measured
 from roadjury.engine.errors import InputError
-from roadjury.engine.tables.opening import open_table
+from roadjury.engine.io.table_files import open_table
+from roadjury.engine.pipeline import Measured
 
 _IS_AGGRESSIVE = {"normal": False, "calm": False, "moderate": False, "aggressive": True}
 

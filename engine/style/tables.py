@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from roadjury.engine.analysis import Measured
 from roadjury.engine.arrays import Floats
 from roadjury.engine.fuzzy.styles import STYLE_NAMES, style_names
 from roadjury.engine.kinematics.windows import FEATURES, Status
+from roadjury.engine.pipeline import Measured
 from roadjury.engine.style.episodes import Episode, find_episodes
 from roadjury.engine.style.summary import Summary, summarise, verdict_notes
 from roadjury.engine.style.verdicts import Jury, Verdicts, judge_all

@@ -7,19 +7,19 @@ import numpy as np
 
 from roadjury.engine.arrays import Floats, blockwise
 from roadjury.engine.errors import InputError
+from roadjury.engine.io.table import Table
 from roadjury.engine.progress import Progress, ignore_progress, part_of
-from roadjury.engine.tables.table import Table
-from roadjury.engine.trips.columns import Column, find_columns, listed, shows_motion
-from roadjury.engine.trips.context import find_speed_limit, find_steering, find_workload
-from roadjury.engine.trips.evidence import travel
+from roadjury.engine.trips.cleaning.heading import find_heading
+from roadjury.engine.trips.cleaning.inertial import GROUPS, find_inertial
+from roadjury.engine.trips.cleaning.other_channels import find_speed_limit, find_steering, find_workload
+from roadjury.engine.trips.cleaning.position import find_position
+from roadjury.engine.trips.cleaning.speed import Witnesses, find_speed
+from roadjury.engine.trips.columns.candidates import Column, find_columns, listed, shows_motion
+from roadjury.engine.trips.columns.column_roles import ACCELS, GRAVITIES, GYROS, Aid, Kind
+from roadjury.engine.trips.columns.series import Samples, Sensor, Stream, sensors
+from roadjury.engine.trips.columns.streams import read_streams
+from roadjury.engine.trips.columns.unit_inference import travel
 from roadjury.engine.trips.findings import Findings
-from roadjury.engine.trips.heading import find_heading
-from roadjury.engine.trips.inertial import GROUPS, find_inertial
-from roadjury.engine.trips.meaning import ACCELS, GRAVITIES, GYROS, Aid, Kind
-from roadjury.engine.trips.position import find_position
-from roadjury.engine.trips.series import Samples, Sensor, Stream, sensors
-from roadjury.engine.trips.speed import Witnesses, find_speed
-from roadjury.engine.trips.streams import read_streams
 from roadjury.engine.trips.trip import Channel, ReadOptions, Role, Trip
 
 _MEASURED = {*Role, *GRAVITIES, Aid.VELOCITY_X} - {Role.TIME, Role.TRACK, Role.DRIVER}

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from roadjury.engine.errors import InputError
-from roadjury.engine.trips.columns import Column
+from roadjury.engine.trips.columns.candidates import Column
+from roadjury.engine.trips.columns.units import Unit
 from roadjury.engine.trips.trip import ColumnChoice, Role
-from roadjury.engine.trips.units import Unit
 
 
 class UnitUndecided(InputError):

@@ -6,13 +6,13 @@ import re
 from pathlib import Path
 
 from roadjury.engine.errors import InputError
-from roadjury.engine.tables.delimited import DelimitedTable
-from roadjury.engine.tables.dialect import find_dialect
-from roadjury.engine.tables.limits import MAX_DOCUMENT_BYTES, check_size
-from roadjury.engine.tables.opening import reading
-from roadjury.engine.tables.text import read_head
+from roadjury.engine.io.delimited import DelimitedTable
+from roadjury.engine.io.dialect import find_dialect
+from roadjury.engine.io.limits import MAX_DOCUMENT_BYTES, check_size
+from roadjury.engine.io.table_files import reading
+from roadjury.engine.io.text import read_head
+from roadjury.engine.trips.formats.log_files import text_tables
 from roadjury.engine.trips.formats.nmea import is_nmea
-from roadjury.engine.trips.formats.opening import text_tables
 
 _MARK_BYTES = 4096
 

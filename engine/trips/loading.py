@@ -8,7 +8,7 @@ from roadjury.engine.progress import Progress, ignore_progress, part_of
 from roadjury.engine.text import counted, readable
 from roadjury.engine.trips.assembly import assemble
 from roadjury.engine.trips.findings import UnitUndecided
-from roadjury.engine.trips.formats.opening import open_log
+from roadjury.engine.trips.formats.log_files import open_log
 from roadjury.engine.trips.sources import find_trip_sources
 from roadjury.engine.trips.trip import ReadOptions, Trip
 

@@ -4,8 +4,8 @@ import json
 from pathlib import Path
 
 from roadjury.engine.errors import InputError
+from roadjury.engine.trips.columns.units import DIMENSIONS, Unit, as_dimension, find_unit, unit_names
 from roadjury.engine.trips.trip import ColumnChoice, ReadOptions, Role
-from roadjury.engine.trips.units import DIMENSIONS, Unit, as_dimension, find_unit, unit_names
 
 _SHORT_ROLES = {"lat": "latitude", "lon": "longitude", "rating": "workload", "limit": "speed_limit"}
 

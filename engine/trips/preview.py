@@ -5,13 +5,13 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from roadjury.engine.errors import InputError
+from roadjury.engine.io.table import Table, name_key
 from roadjury.engine.progress import Progress, ignore_progress
-from roadjury.engine.tables.table import Table, name_key
 from roadjury.engine.text import clock, counted
 from roadjury.engine.trips.assembly import assemble
-from roadjury.engine.trips.columns import find_columns, labels_of
+from roadjury.engine.trips.columns.candidates import find_columns, labels_of
 from roadjury.engine.trips.findings import DbcNeeded, UnitUndecided
-from roadjury.engine.trips.formats.opening import is_mdf, open_log
+from roadjury.engine.trips.formats.log_files import is_mdf, open_log
 from roadjury.engine.trips.trip import ColumnChoice, ReadOptions, Role
 
 _ROWS = 20

@@ -25,7 +25,7 @@ _OWN_COLUMNS = (
 
 
 def is_result_table(path: Path) -> bool:
-    from roadjury.engine.tables.opening import open_table
+    from roadjury.engine.io.table_files import open_table
 
     try:
         if path.suffix.lower() in (".xlsx", ".parquet"):

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from roadjury.engine.text import natural_key
-from roadjury.engine.trips.meaning import sensor_in
+from roadjury.engine.trips.columns.column_roles import sensor_in
 from roadjury.engine.trips.result_tables import is_named_like_a_result, is_result_table
 
 # Only what is known to be no log is passed over. Anything else is read, or refused with a reason.

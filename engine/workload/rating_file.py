@@ -6,16 +6,16 @@ import numpy as np
 
 from roadjury.engine.arrays import Floats
 from roadjury.engine.errors import InputError
-from roadjury.engine.tables.cells import to_texts
-from roadjury.engine.tables.opening import open_table
-from roadjury.engine.tables.table import Table
+from roadjury.engine.io.cells import to_texts
+from roadjury.engine.io.table import Table
+from roadjury.engine.io.table_files import open_table
 from roadjury.engine.text import clock
-from roadjury.engine.trips.clock import parse_clock
-from roadjury.engine.trips.columns import listed
-from roadjury.engine.trips.meaning import meaning_of
-from roadjury.engine.trips.timeline import time_unit, to_clock
+from roadjury.engine.trips.columns.candidates import listed
+from roadjury.engine.trips.columns.column_roles import meaning_of
+from roadjury.engine.trips.columns.units import UNITS
+from roadjury.engine.trips.time.timeline import time_unit, to_clock
+from roadjury.engine.trips.time.timestamps import parse_clock
 from roadjury.engine.trips.trip import Role
-from roadjury.engine.trips.units import UNITS
 from roadjury.engine.workload.ratings import Ratings
 
 _REGULAR_SHARE = 0.9

@@ -11,7 +11,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
 from roadjury.gui.plots.base import small_font
-from roadjury.gui.theme import colours
+from roadjury.gui.widgets.theme import colours
 
 _LEFT_PX, _BOTTOM_PX, _TITLE_PX, _EDGE_PX = 30, 20, 16, 8
 _MOST_TICKS = 6

@@ -7,9 +7,9 @@ from PySide6.QtCore import QBuffer, QPoint, QRectF
 from PySide6.QtGui import QColor, QFont, QPaintDevice, QPainter, QPixmap
 from PySide6.QtWidgets import QGraphicsView, QWidget
 
-from roadjury.gui.theme import colours
 from roadjury.gui.widgets import dialogs
-from roadjury.sessions.files import replacing
+from roadjury.gui.widgets.theme import colours
+from roadjury.sessions.storage.files import replacing
 
 
 def small_font() -> QFont:

@@ -12,7 +12,7 @@ from PySide6.QtGui import QBrush, QColor, QPainter, QPen
 from roadjury.engine.arrays import Bools, Floats, Ints, step_at
 from roadjury.engine.fuzzy.styles import STYLE_CUTS
 from roadjury.gui.plots.envelope import column_edges, column_maxima, curve_points
-from roadjury.gui.theme import colours
+from roadjury.gui.widgets.theme import colours
 
 Span = tuple[float, float]
 

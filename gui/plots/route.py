@@ -14,7 +14,7 @@ from roadjury.gui.jobs import Jobs
 from roadjury.gui.plots.streets import Backdrop, draw_path
 from roadjury.gui.plots.streets_view import GroundView, point
 from roadjury.gui.plots.streets_viewport import Viewport
-from roadjury.gui.theme import colours
+from roadjury.gui.widgets.theme import colours
 
 _MOST_POINTS = 50_000
 _SPAN_POINTS = 100

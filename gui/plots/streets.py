@@ -14,7 +14,7 @@ from roadjury.engine.roads.plane import Plane, Points
 from roadjury.engine.roads.ways import Ways
 from roadjury.gui.plots.base import small_font
 from roadjury.gui.plots.streets_viewport import Viewport
-from roadjury.gui.theme import Colours
+from roadjury.gui.widgets.theme import Colours
 
 _DETAIL = (
     (6, RoadClass.TRACK),

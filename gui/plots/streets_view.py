@@ -13,7 +13,7 @@ from roadjury.gui.jobs import Jobs
 from roadjury.gui.plots.base import small_font
 from roadjury.gui.plots.streets import Backdrop
 from roadjury.gui.plots.streets_viewport import Viewport
-from roadjury.gui.theme import colours
+from roadjury.gui.widgets.theme import colours
 
 _MARGIN_PX = 22
 _SPARE_PX = 80

@@ -14,7 +14,7 @@ from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter
 from roadjury.engine.text import clock, clock_ticks
 from roadjury.gui.plots.base import small_font
 from roadjury.gui.plots.lanes import Lane, Span
-from roadjury.gui.theme import colours
+from roadjury.gui.widgets.theme import colours
 
 _GUTTER_PX, _TITLE_PX, _STRIP_PX, _AXIS_PX = 30, 19, 16, 18
 

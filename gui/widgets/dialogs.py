@@ -14,9 +14,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from roadjury.gui import preferences
-from roadjury.sessions.files import unused_path
-from roadjury.sessions.outputs import check_outputs
+from roadjury.gui.widgets import preferences
+from roadjury.sessions.export.outputs import check_outputs
+from roadjury.sessions.storage.files import unused_path
 
 
 def ask_files(parent: QWidget, title: str, filters: str = "All files (*)") -> list[Path]:

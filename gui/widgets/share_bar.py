@@ -6,7 +6,7 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from roadjury.engine.fuzzy.styles import STYLE_NAMES
-from roadjury.gui.theme import colours, style_colour
+from roadjury.gui.widgets.theme import colours, style_colour
 
 
 class ShareBar(QWidget):

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from roadjury.sessions.packs import export_pack
-from roadjury.sessions.panel_store import PanelStore
+from roadjury.sessions.panel.packs import export_pack
+from roadjury.sessions.panel.store import PanelStore
 from roadjury.sessions.study import Study
 
 CHECKOUT = Path(__file__).parents[2]

@@ -15,12 +15,12 @@ from roadjury.engine.style.summary import UNSCORED_REASONS
 from roadjury.engine.text import counted, readable
 from roadjury.engine.workload.tables import describe
 from roadjury.resources import __version__
-from roadjury.sessions.panel_store import LIVE
+from roadjury.sessions.panel.store import LIVE
 from roadjury.sessions.report.blocks import Block, Column, Section, Table, Text, shown
 from roadjury.sessions.report.charts import rule_chart
 from roadjury.sessions.report.evidence import Evidence
-from roadjury.sessions.trip_store import TripRecord
-from roadjury.sessions.workload_store import WorkloadStore
+from roadjury.sessions.trips.store import TripRecord
+from roadjury.sessions.workload.store import WorkloadStore
 
 MOST_QUALITY_NOTES = 12
 _WORKLOAD = (

@@ -10,8 +10,8 @@ from roadjury.engine.fuzzy.styles import STYLE_NAMES
 from roadjury.engine.style.explain import CAUSES, FEATURE_UNITS
 from roadjury.engine.style.verdicts import Verdicts
 from roadjury.engine.text import clock, counted
-from roadjury.sessions.exports import window_coordinates
-from roadjury.sessions.fleet import Totals
+from roadjury.sessions.export.study_tables import window_coordinates
+from roadjury.sessions.fleet.totals import Totals
 from roadjury.sessions.report.blocks import Block, Column, Section, Table, Text, shown
 from roadjury.sessions.report.charts import share_bars, trip_chart
 from roadjury.sessions.report.evidence import LEAST_WINDOWS, Evidence, harshest_window

@@ -14,12 +14,12 @@ from roadjury.engine.style.explain import CAUSES
 from roadjury.engine.style.verdicts import Verdicts
 from roadjury.engine.text import readable
 from roadjury.engine.workload.model import WorkloadModel
-from roadjury.sessions.exports import Disclosure, JudgedFleet, judge_fleet
-from roadjury.sessions.fleet import Totals, totals
-from roadjury.sessions.miscounts import files_not_loaded
-from roadjury.sessions.panel_store import PanelStore
+from roadjury.sessions.export.study_tables import Disclosure, JudgedFleet, judge_fleet
+from roadjury.sessions.fleet.totals import Totals, totals
+from roadjury.sessions.panel.store import PanelStore
 from roadjury.sessions.study import Study
-from roadjury.sessions.workload_store import WorkloadStore
+from roadjury.sessions.trips.copies import files_not_loaded
+from roadjury.sessions.workload.store import WorkloadStore
 
 LEAST_WINDOWS = 24
 """Fewer scored windows say little about a driver or a trip, so these rank after the others."""

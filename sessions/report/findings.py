@@ -8,11 +8,11 @@ import numpy as np
 from roadjury.engine.kinematics.windows import Status
 from roadjury.engine.panel.alpha import describe_alpha
 from roadjury.engine.text import clock, counted
-from roadjury.sessions.miscounts import copies
-from roadjury.sessions.panel_store import LIVE, PUBLISHED
+from roadjury.sessions.panel.store import LIVE, PUBLISHED
 from roadjury.sessions.report.blocks import Block, Figures, Finding, Section, Text, shown
 from roadjury.sessions.report.charts import count_bars, share_bars
 from roadjury.sessions.report.evidence import LEAST_WINDOWS, Evidence, harshest_window
+from roadjury.sessions.trips.copies import copies
 
 CAUSE_NAMES = {
     "speed": "Speed",

@@ -5,13 +5,13 @@ from pathlib import Path
 
 from roadjury.engine.errors import InputError
 from roadjury.engine.progress import Progress, ignore_progress, part_of
-from roadjury.sessions.exports import NO_DISCLOSURE, Disclosure
-from roadjury.sessions.files import replacing, write_text
+from roadjury.sessions.export.study_tables import NO_DISCLOSURE, Disclosure
 from roadjury.sessions.report import basis
 from roadjury.sessions.report.blocks import Report
 from roadjury.sessions.report.driving import driving, listings
 from roadjury.sessions.report.evidence import Evidence
 from roadjury.sessions.report.findings import findings
+from roadjury.sessions.storage.files import replacing, write_text
 from roadjury.sessions.study import Study
 
 REPORT_KINDS = {".pdf": "PDF document", ".html": "Web page"}

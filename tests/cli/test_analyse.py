@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from roadjury.engine.simulate.drives import simulate_drive, write_plain_csv
-from roadjury.sessions.panel_store import PanelStore
+from roadjury.sessions.panel.store import PanelStore
 from roadjury.sessions.study import Study
 
 

@@ -6,7 +6,7 @@ import pytest
 
 from roadjury.engine.fuzzy.rules import INPUTS, RULE_INDEX, published_rule_base
 from roadjury.engine.panel.owa import PRESETS
-from roadjury.sessions.panel_store import PanelStore
+from roadjury.sessions.panel.store import PanelStore
 from roadjury.sessions.study import Study
 
 

@@ -3,7 +3,7 @@
 import os
 
 from roadjury.sessions import selftest
-from roadjury.sessions.folders import settings_folder
+from roadjury.sessions.storage.folders import settings_folder
 
 
 def test_a_failed_step_is_named_and_the_rest_still_run(roadjury, monkeypatch):

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from roadjury.engine import live
-from roadjury.engine.analysis import MeasureSettings, measure
 from roadjury.engine.live import LogFollower
+from roadjury.engine.pipeline import MeasureSettings, measure
 from roadjury.engine.simulate.drives import simulate_drive
 from roadjury.engine.trips.loading import load_trips
 from roadjury.engine.trips.trip import ReadOptions, Role

@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QApplication
 from roadjury.engine.simulate.driver import Harsh
 from roadjury.engine.simulate.drives import simulate_drive, write_plain_csv
 from roadjury.gui.app import dispose
-from roadjury.gui.theme import apply_theme
-from roadjury.gui.waiting import wait_until_idle
-from roadjury.gui.window import MainWindow
+from roadjury.gui.shell.waiting import wait_until_idle
+from roadjury.gui.shell.window import MainWindow
+from roadjury.gui.widgets.theme import apply_theme
 from roadjury.sessions.demo import create_demo
 from roadjury.sessions.study import Study
 

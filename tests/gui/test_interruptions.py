@@ -5,7 +5,7 @@ import threading
 import pytest
 
 from benchmarks.stalls import JOBS, page
-from roadjury.gui.jobs import Job
+from roadjury.gui.state.jobs import Job
 from roadjury.gui.widgets import dialogs
 from roadjury.sessions.study import Study
 

@@ -1,7 +1,7 @@
 import threading
 
 from roadjury.engine.errors import InputError
-from roadjury.gui.jobs import Jobs
+from roadjury.gui.state.jobs import Jobs
 
 
 def test_work_runs_off_the_ui_thread_and_its_result_arrives_on_it(qtbot):

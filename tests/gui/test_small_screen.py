@@ -1,9 +1,9 @@
 from PySide6.QtWidgets import QTabBar
 
-from roadjury.gui import preferences
-from roadjury.gui.pages import PAGES
-from roadjury.gui.rating.desk import Desk
-from roadjury.sessions.panel_log import Answer, Kind
+from roadjury.gui.pages.rating.desk import Desk
+from roadjury.gui.shell.page_list import PAGES
+from roadjury.gui.widgets import preferences
+from roadjury.sessions.panel.judgements import Answer, Kind
 
 ROOM = (1280, 650)
 """1920 x 1080 at 150%, less a task bar and a title bar."""

@@ -8,7 +8,7 @@ from roadjury.engine.workload.examples import Protocol
 from roadjury.engine.workload.model import Learner
 from roadjury.gui.widgets import dialogs
 from roadjury.sessions.study import Study
-from roadjury.sessions.workload_store import WorkloadStore
+from roadjury.sessions.workload.store import WorkloadStore
 
 LEFT, Key = Qt.MouseButton.LeftButton, Qt.Key
 

@@ -6,14 +6,14 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from roadjury.engine.analysis import MeasureSettings
 from roadjury.engine.panel.owa import Quantifier
+from roadjury.engine.pipeline import MeasureSettings
 from roadjury.engine.trips.trip import ColumnChoice, Role
 from roadjury.engine.workload.model import Estimator
-from roadjury.sessions.panel_store import PanelStore
+from roadjury.sessions.panel.store import PanelStore
 from roadjury.sessions.study import Study
-from roadjury.sessions.trip_store import TripStore
-from roadjury.sessions.workload_store import WorkloadStore
+from roadjury.sessions.trips.store import TripStore
+from roadjury.sessions.workload.store import WorkloadStore
 
 FIXTURES = Path(__file__).parent / "fixtures"
 

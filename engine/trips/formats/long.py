@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from roadjury.engine.tables.cells import take, to_labels
-from roadjury.engine.tables.limits import MAX_COLUMNS, check_count
-from roadjury.engine.tables.memory import Field, MemoryTable
-from roadjury.engine.tables.table import Table
-from roadjury.engine.trips.meaning import Aid, meaning_of
+from roadjury.engine.io.cells import take, to_labels
+from roadjury.engine.io.limits import MAX_COLUMNS, check_count
+from roadjury.engine.io.memory import Field, MemoryTable
+from roadjury.engine.io.table import Table
+from roadjury.engine.trips.columns.column_roles import Aid, meaning_of
 from roadjury.engine.trips.trip import Role
 
 _MOST_COLUMNS = 10

@@ -16,10 +16,10 @@ from asammdf.blocks.mdf_v4 import MDF4
 
 from roadjury.engine.arrays import Floats
 from roadjury.engine.errors import InputError
-from roadjury.engine.tables.limits import MAX_FILE_BYTES, MAX_ROWS, check_count, check_size
-from roadjury.engine.tables.memory import Field, MemoryTable
-from roadjury.engine.tables.table import Table
-from roadjury.engine.trips.columns import find_columns, shows_motion
+from roadjury.engine.io.limits import MAX_FILE_BYTES, MAX_ROWS, check_count, check_size
+from roadjury.engine.io.memory import Field, MemoryTable
+from roadjury.engine.io.table import Table
+from roadjury.engine.trips.columns.candidates import find_columns, shows_motion
 from roadjury.engine.trips.findings import DbcNeeded
 from roadjury.engine.trips.trip import ReadOptions
 

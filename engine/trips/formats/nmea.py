@@ -5,16 +5,16 @@ import re
 import numpy as np
 
 from roadjury.engine.arrays import Bools, Floats
-from roadjury.engine.tables import kernels
-from roadjury.engine.tables.cells import Texts, matches, offsets_of, parse_numbers, take, to_texts
-from roadjury.engine.tables.limits import MAX_DOCUMENT_BYTES, check_size
-from roadjury.engine.tables.memory import Field, MemoryTable
-from roadjury.engine.tables.table import Table
-from roadjury.engine.tables.text import Opener
-from roadjury.engine.trips.clock import DAY_S
-from roadjury.engine.trips.series import last_known
-from roadjury.engine.trips.timeline import to_clock
-from roadjury.engine.trips.units import UNITS
+from roadjury.engine.io import kernels
+from roadjury.engine.io.cells import Texts, matches, offsets_of, parse_numbers, take, to_texts
+from roadjury.engine.io.limits import MAX_DOCUMENT_BYTES, check_size
+from roadjury.engine.io.memory import Field, MemoryTable
+from roadjury.engine.io.table import Table
+from roadjury.engine.io.text import Opener
+from roadjury.engine.trips.columns.series import last_known
+from roadjury.engine.trips.columns.units import UNITS
+from roadjury.engine.trips.time.timeline import to_clock
+from roadjury.engine.trips.time.timestamps import DAY_S
 
 _START = re.compile(rb"\$[A-Z]{2}(?:RMC|GGA|VTG|GSV|GSA),")
 _SENTENCE = re.compile(rb"\$([A-Z]{2}(?:RMC|GGA|VTG),[\w.,+-]{0,120})(?:\*([0-9A-Fa-f]{2})|(?=[\r\n]))")

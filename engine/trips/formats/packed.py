@@ -9,8 +9,8 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from roadjury.engine.errors import InputError
-from roadjury.engine.tables.archive import check_unpacked_size, open_archive
-from roadjury.engine.tables.limits import MIB
+from roadjury.engine.io.archive import check_unpacked_size, open_archive
+from roadjury.engine.io.limits import MIB
 
 _WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
 

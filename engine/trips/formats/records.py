@@ -6,17 +6,17 @@ from collections.abc import Iterator
 from typing import Any
 
 from roadjury.engine.errors import InputError
-from roadjury.engine.tables.cells import to_texts
-from roadjury.engine.tables.limits import (
+from roadjury.engine.io.cells import to_texts
+from roadjury.engine.io.limits import (
     MAX_COLUMNS,
     MAX_DOCUMENT_BYTES,
     MAX_LISTED_CELLS,
     check_count,
     check_size,
 )
-from roadjury.engine.tables.memory import Field, MemoryTable
-from roadjury.engine.tables.table import Table
-from roadjury.engine.tables.text import Opener, open_text
+from roadjury.engine.io.memory import Field, MemoryTable
+from roadjury.engine.io.table import Table
+from roadjury.engine.io.text import Opener, open_text
 
 
 def read_json(source: str, opener: Opener, size_bytes: int, encoding: str) -> list[Table]:

@@ -3,13 +3,13 @@
 import re
 
 from roadjury.engine.errors import InputError
-from roadjury.engine.tables.delimited import DelimitedTable
-from roadjury.engine.tables.dialect import Dialect
-from roadjury.engine.tables.heading import Cells, Heading
-from roadjury.engine.tables.limits import MAX_COLUMNS, check_count
-from roadjury.engine.tables.table import Table
-from roadjury.engine.tables.text import Opener
-from roadjury.engine.trips.meaning import split_unit
+from roadjury.engine.io.delimited import DelimitedTable
+from roadjury.engine.io.dialect import Dialect
+from roadjury.engine.io.header import Cells, Heading
+from roadjury.engine.io.limits import MAX_COLUMNS, check_count
+from roadjury.engine.io.table import Table
+from roadjury.engine.io.text import Opener
+from roadjury.engine.trips.columns.column_roles import split_unit
 
 _SECTION = re.compile(r"\s*\[(.+)\]\s*")
 _STANDARD_UNITS = {"time": "hhmmss", "lat": "arcmin", "long": "arcmin west", "heading": "deg"}

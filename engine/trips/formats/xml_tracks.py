@@ -4,11 +4,11 @@ from collections import defaultdict
 from xml.parsers import expat
 
 from roadjury.engine.errors import InputError
-from roadjury.engine.tables.cells import to_texts
-from roadjury.engine.tables.limits import MAX_DOCUMENT_BYTES, check_count, check_size
-from roadjury.engine.tables.memory import Field, MemoryTable
-from roadjury.engine.tables.table import Table
-from roadjury.engine.tables.text import Opener
+from roadjury.engine.io.cells import to_texts
+from roadjury.engine.io.limits import MAX_DOCUMENT_BYTES, check_count, check_size
+from roadjury.engine.io.memory import Field, MemoryTable
+from roadjury.engine.io.table import Table
+from roadjury.engine.io.text import Opener
 
 _MAX_DEPTH = 100
 _POINTS = {"trkpt", "Trackpoint"}

@@ -3,13 +3,13 @@ from itertools import repeat
 import numpy as np
 import pytest
 
-from roadjury.engine.analysis import MeasureSettings, measure
 from roadjury.engine.compare import filters
 from roadjury.engine.compare.comparison import compare
 from roadjury.engine.compare.methods import Group
 from roadjury.engine.errors import InputError
 from roadjury.engine.fuzzy.rules import published_rule_base
 from roadjury.engine.panel.panel import Panel
+from roadjury.engine.pipeline import MeasureSettings, measure
 from roadjury.engine.progress import ignore_progress
 from roadjury.engine.simulate.drives import simulate_drive
 from roadjury.engine.style.profile import load_profile

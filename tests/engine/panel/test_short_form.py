@@ -5,7 +5,7 @@ import numpy as np
 from roadjury.engine.fuzzy.rules import RULE_LEVELS
 from roadjury.engine.panel.panel import flipped_rules
 from roadjury.engine.panel.short_form import propose, replay
-from roadjury.sessions.rating_import import read_panel
+from roadjury.sessions.panel.rating_import import read_panel
 
 
 def test_the_real_experts_proposals_are_close_and_keep_the_consensus(shared):

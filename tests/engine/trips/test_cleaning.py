@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from roadjury.engine.analysis import MeasureSettings, measure
-from roadjury.engine.trips.earth import project
+from roadjury.engine.pipeline import MeasureSettings, measure
+from roadjury.engine.trips.cleaning.projection import project
 from roadjury.engine.trips.trip import Role
 
 

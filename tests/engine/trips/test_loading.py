@@ -8,8 +8,8 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from roadjury.engine.analysis import MeasureSettings, measure_file
 from roadjury.engine.errors import Cancelled, InputError
+from roadjury.engine.pipeline import MeasureSettings, measure_file
 from roadjury.engine.trips.loading import load_trips
 from roadjury.engine.trips.options import options_from_json, options_to_json, parse_column_choice
 from roadjury.engine.trips.trip import ColumnChoice, ReadOptions, Role

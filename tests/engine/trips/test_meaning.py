@@ -1,6 +1,6 @@
 import pytest
 
-from roadjury.engine.trips.meaning import meaning_of
+from roadjury.engine.trips.columns.column_roles import meaning_of
 
 NAMES = """
 time_s | time s

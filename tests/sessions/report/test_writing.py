@@ -13,14 +13,14 @@ from roadjury.engine.simulate.drives import simulate_drive, write_plain_csv
 from roadjury.engine.workload.learners import TrainingSettings
 from roadjury.engine.workload.model import Learner
 from roadjury.engine.workload.simulated import simulate_workload
-from roadjury.sessions.exports import Disclosure
-from roadjury.sessions.panel_store import LIVE, PanelStore
+from roadjury.sessions.export.study_tables import Disclosure
+from roadjury.sessions.panel.store import LIVE, PanelStore
 from roadjury.sessions.report.writing import write_report
 from roadjury.sessions.study import Study
-from roadjury.sessions.trip_files import ImportRequest, import_file
-from roadjury.sessions.trip_store import TripStore
-from roadjury.sessions.workload_store import WorkloadStore
-from roadjury.sessions.workload_training import train_study
+from roadjury.sessions.trips.log_files import ImportRequest, import_file
+from roadjury.sessions.trips.store import TripStore
+from roadjury.sessions.workload.store import WorkloadStore
+from roadjury.sessions.workload.training import train_study
 
 both_formats = pytest.mark.parametrize("suffix", [".pdf", ".html"])
 

@@ -1,0 +1,174 @@
+"""The vehicle's path: the best pair of position columns, in metres and cleaned."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from roadjury.engine.arrays import Bools, Floats, blockwise, steps
+from roadjury.engine.trips.cleaning.outliers import FASTEST_MS, position_jumps
+from roadjury.engine.trips.cleaning.projection import project
+from roadjury.engine.trips.cleaning.repeated_values import repeats
+from roadjury.engine.trips.cleaning.screening import fresh_samples, without_fix
+from roadjury.engine.trips.columns.column_roles import Aid
+from roadjury.engine.trips.columns.series import Samples, Sensor, Stream, quantile, sensors, within
+from roadjury.engine.trips.columns.units import GRAVITY_MS2, UNITS, Unit
+from roadjury.engine.trips.findings import Findings
+from roadjury.engine.trips.trip import Role
+
+_PLACEHOLDERS = (-9999.0, 9999.0, -99999.0, 99999.0)
+_FARTHEST_M = 1e8
+_CREEPING_MS = 0.7
+_DRIVING_MS = 5.0
+_DRIFT_M = 25.0
+_FROZEN_S = 2.0
+
+
+class Position(NamedTuple):
+    path: Samples
+    """East and north in metres; then latitude and longitude, where the log has them."""
+    sensor: Sensor
+
+    @property
+    def metres(self) -> Samples:
+        return Samples(self.path.time_s, self.path.axes[:2])
+
+
+def find_position(streams: Sequence[Stream], findings: Findings) -> Position | None:
+    for kinds in ((Role.LATITUDE, Role.LONGITUDE), (Role.X, Role.Y)):
+        for sensor in sensors(streams, *kinds):
+            read = _read_coordinates if kinds[0] is Role.LATITUDE else _read_metres
+            path, unit = read(sensor, findings)
+            if path.size < 2:
+                continue
+            if _is_too_fast(path):
+                findings.remarks.append(f'"{sensor.label}" was left out: it moves faster than any vehicle.')
+                continue
+            path = _without_jumps(path.keep(~_stale(path, findings)), findings)
+            if path.size < 2:
+                continue
+            for role, column in zip(kinds, sensor.columns, strict=True):
+                findings.use(role, column, column.unit or unit)
+            return Position(path, sensor)
+    return None
+
+
+def _is_too_fast(path: Samples) -> bool:
+    """Then a unit is wrong, or "LatPos" is the place in the lane and no latitude."""
+    rows = np.arange(0, path.size - 1, path.size // 1000 + 1)
+    time_s, east_m, north_m = (axis[rows + 1] - axis[rows] for axis in (path.time_s, *path.axes[:2]))
+    return quantile(np.hypot(east_m, north_m) / time_s) > FASTEST_MS
+
+
+def _without_jumps(path: Samples, findings: Findings) -> Samples:
+    jumps = position_jumps(Samples(path.time_s, path.axes[:2]))
+    if jumps is None:
+        return path
+    findings.drop(np.count_nonzero(jumps.faults), "position(s) at a jump")
+    findings.drop(len(jumps.corrections_s), "lasting jump(s) of the path")
+    if degrees := path.axes[2:]:
+        time_s, degrees = Samples(path.time_s, degrees).keep(~jumps.faults)
+        east_m, north_m = project(*degrees)
+    else:
+        time_s, (east_m, north_m) = path.keep(~jumps.faults)
+    if len(jumps.corrections_s):
+        lengths = np.diff(time_s.searchsorted(jumps.corrections_s), prepend=0, append=len(time_s))
+        shift_m = np.append(0, jumps.corrections_m.cumsum())
+        east_m, north_m = east_m - shift_m.real.repeat(lengths), north_m - shift_m.imag.repeat(lengths)
+    return Samples(time_s, (east_m, north_m, *degrees))
+
+
+def _read_coordinates(sensor: Sensor, findings: Findings) -> tuple[Samples, Unit]:
+    logged = sensor.samples()
+    unit = findings.unit_of(sensor.columns[0]) or _coordinate_unit(sensor, findings)
+    units = unit, findings.unit_of(sensor.columns[1]) or unit
+    latitude, longitude = map(_degrees, logged.axes, units)
+    impossible = blockwise(_off_the_globe, latitude, longitude)
+    # A path may touch or even start at 0,0 in a simulation. Real ones are nowhere near.
+    for axis in (latitude, longitude):
+        if (zero := axis == 0).any() and not _passes_zero(axis):
+            impossible |= zero if axis[~zero].size else (latitude == 0) & (longitude == 0)
+    if zero.all() and not latitude.any():
+        impossible[:] = True
+    faults = {
+        "position(s) without a good fix": without_fix(sensor.stream, Aid.FIX_VALID),
+        "impossible position(s)": impossible,
+    }
+    fixes = Samples(logged.time_s, (latitude, longitude))
+    fixes = fresh_samples(sensor, fixes, faults, Aid.FIX_TIME, findings)
+    return Samples(fixes.time_s, (*project(*fixes.axes), *fixes.axes)), unit
+
+
+def _off_the_globe(latitude: Floats, longitude: Floats) -> Bools:
+    return (np.abs(latitude) > 90) | (longitude < -180) | (longitude > 360)
+
+
+def _passes_zero(degrees: Floats) -> bool:
+    others = np.abs(degrees[np.abs(degrees) > 0])
+    return not len(others) or bool(others.min() < 1e-3)
+
+
+def _coordinate_unit(sensor: Sensor, findings: Findings) -> Unit:
+    sizes = np.abs(sensor.samples().axes[0][:: len(sensor.stream.time_s) // 5000 + 1])
+    sizes = sizes[(sizes > 0) & (sizes != 999) & (sizes != 9999)]
+    if quantile(sizes, 0.2) <= 90:
+        return UNITS["deg"]
+    if quantile(sizes) <= 9000 and quantile(sizes % 100, 0.99) < 60:
+        return UNITS["ddmm"]
+    raise findings.ask(Role.LATITUDE, sensor.columns[0], "1e-7deg, 1e-6deg, semicircles or arcmin", "1e-7deg")
+
+
+def _degrees(values: Floats, unit: Unit) -> Floats:
+    if unit.name == "ddmm":
+        whole = np.trunc(values / 100)
+        return whole + (values - 100 * whole) / 60
+    return values if unit.name == "deg" else np.degrees(values * unit.factor)
+
+
+def _read_metres(sensor: Sensor, findings: Findings) -> tuple[Samples, Unit]:
+    logged, unit = sensor.samples(), findings.unit_of(sensor.columns[0])
+    x, y = logged.axes
+    impossible = blockwise(lambda x, y: np.fmax(np.abs(x), np.abs(y)) > _FARTHEST_M, x, y)
+    if (equal := x == y).any():
+        impossible[equal] |= (x[equal, None] == _PLACEHOLDERS).any(axis=1)
+        impossible |= _stranded_at_zero(logged, equal & (x == 0))
+    path = fresh_samples(sensor, logged, {"impossible position(s)": impossible}, None, findings)
+    if unit is None and not sensor.columns[0].chosen and _is_shaking(path):
+        return path.keep(np.zeros(0, int)), UNITS["m"]
+    if unit is None:
+        findings.remarks.append("Positions have no unit and were taken as metres.")
+    unit = unit or UNITS["m"]
+    return path.scaled(unit.factor), unit
+
+
+def _stranded_at_zero(path: Samples, at_zero: Bools) -> Bools:
+    """0,0 is a placeholder unless the path leads there."""
+    if not at_zero.any():
+        return at_zero
+    distances_m = np.hypot(*path.axes)
+    step_m = quantile(np.nan_to_num(np.abs(steps(distances_m))), 0.8)
+    return at_zero & (distances_m[distances_m > 0].min(initial=np.inf) > 20 + 3 * step_m)
+
+
+def _is_shaking(path: Samples) -> bool:
+    """An accelerometer's bare x and y stay within a few g and go nowhere, but never rest."""
+    if path.size < 20 or max(quantile(np.abs(axis), 0.99) for axis in path.axes) > 2 * GRAVITY_MS2:
+        return False
+    travelled = np.hypot(*map(steps, path.axes)).sum()
+    back_and_forth = np.mean(steps(path.axes[0])[1:] * steps(path.axes[0])[:-1] < 0)
+    return bool(travelled > 0 and back_and_forth > 0.15)
+
+
+def _stale(path: Samples, findings: Findings) -> Bools:
+    """Repeats of a position that the vehicle had left: a lost fix, or one that was not yet renewed."""
+    starts, stops, lasted_s = repeats(path)
+    if not len(starts):
+        return np.zeros(path.size, bool)
+    east_m, north_m = path.axes[:2]
+    after, before = np.minimum(stops, path.size - 1), np.maximum(starts - 1, 0)
+    onward_m = np.hypot(east_m[after] - east_m[starts], north_m[after] - north_m[starts])
+    inward_m = np.hypot(east_m[starts] - east_m[before], north_m[starts] - north_m[before])
+    arrived_fast = inward_m > _DRIVING_MS * (path.time_s[starts] - path.time_s[before])
+    stale = (onward_m > np.minimum(_CREEPING_MS * lasted_s, _DRIFT_M)) | ((stops == path.size) & arrived_fast)
+    findings.drop((stops - starts - 1)[stale & (lasted_s > _FROZEN_S)].sum(), "frozen position(s)")
+    return within(path.size, starts[stale] + 1, stops[stale])

@@ -1,0 +1,1 @@
+"""Reads the clocks of a log, and makes one rising time of them."""

@@ -1,0 +1,139 @@
+"""How far the panel agrees, what each expert does to the result, and what further rounds have changed."""
+
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+from PySide6.QtWidgets import QTabWidget
+
+from roadjury.engine.panel.agreement import WIDE_SPAN, ExpertFigures, measure_agreement, spans
+from roadjury.engine.panel.alpha import describe_alpha
+from roadjury.engine.text import counted
+from roadjury.gui.pages.page import Page
+from roadjury.gui.pages.panel.agenda_tab import AgendaTab
+from roadjury.gui.pages.panel.consensus_page import consensus_cells
+from roadjury.gui.pages.panel.experts_page import toggle_inclusion
+from roadjury.gui.pages.panel.paint import tint
+from roadjury.gui.pages.panel.rule_grid import Cell, RuleGrid
+from roadjury.gui.state.workspace import Workspace
+from roadjury.gui.widgets.basics import STRETCH, Figure, boxed, button, card, column, label, named, row
+from roadjury.gui.widgets.deferred import Deferred
+from roadjury.gui.widgets.table import Column, RecordTable
+from roadjury.gui.widgets.theme import colours
+from roadjury.sessions.panel.progress import RoundSummary, summarise_rounds
+from roadjury.sessions.panel.store import Expert
+
+
+class _Member(NamedTuple):
+    expert: Expert
+    figures: ExpertFigures | None
+    """None while the expert is excluded."""
+
+    def figure(self, name: str) -> Any:
+        return getattr(self.figures, name, None)
+
+
+_EXPERT_COLUMNS: list[Column[_Member]] = [
+    Column("Expert", lambda each: ("" if each.figures else "Excluded: ") + each.expert.name),
+    Column("Severity", lambda each: each.figure("severity"), "{:+z.1f} steps", 84),
+    Column("Reversals", lambda each: each.figure("reversals"), "{:d}", 76),
+    Column("Alpha\nwithout", lambda each: each.figure("alpha_without"), "{:.3f}", 66),
+    Column(
+        "Changed\nwithout",
+        lambda each: each.figures and len(each.figures.rules_changed_without),
+        lambda n: counted(n, "rule"),
+        76,
+    ),
+]
+_ROUND_COLUMNS: list[Column[RoundSummary]] = [
+    Column("Round", lambda each: f"Round {each.round}"),
+    Column("Rules", lambda each: each.rules, "{:d}"),
+    Column("Experts finished", lambda each: each.experts_done, "{:d}"),
+    Column("Ratings changed", lambda each: each.ratings_changed if each.round > 1 else None, "{:d}"),
+    Column("Classes changed", lambda each: each.classes_changed if each.round > 1 else None, "{:d}"),
+    Column("Alpha on its rules,\nbefore", lambda each: each.alpha_before, "{:.3f}"),
+    Column("Alpha on its rules,\nafter", lambda each: each.alpha_after, "{:.3f}"),
+    Column("Alpha on\nall rules", lambda each: each.alpha_all_rules, "{:.3f}"),
+]
+_EXPERT_NOTE = (
+    "Severity: how far above the others an expert rates. Reversals: of 378 pairs of neighbouring rules, "
+    "those where the harsher was rated calmer. “Without”: were this expert left out."
+)
+
+
+class AgreementPage(Page):
+    def __init__(self, workspace: Workspace) -> None:
+        subtitle = (
+            "Krippendorff's alpha is 1 when all agree and 0 when ratings are no more alike than by chance."
+        )
+        super().__init__(workspace, "Agreement", subtitle)
+        self._store = workspace.panel
+        self.alpha, self.interval = Figure(""), Figure("95% interval")
+        self.wide = Figure(f"rules with ratings {WIDE_SPAN} steps or more apart")
+        self.change = Figure("change in alpha since round 1")
+        self.experts = RecordTable("Experts' figures", _EXPERT_COLUMNS, key=lambda each: each.expert.id)
+        self.include_button = button("Exclude", self._toggle)
+        self.grid_title, self.grid = label(role="heading", wrap=True), RuleGrid("Disagreement map")
+        self.agenda = Deferred(partial(AgendaTab, workspace))
+        self.rounds = RecordTable("Rounds", _ROUND_COLUMNS, key=lambda each: each.round)
+        below = row((label(_EXPERT_NOTE, "caption", wrap=True), 1), self.include_button)
+        self.tabs = named(QTabWidget(), "Agreement")
+        experts = row((column(self.experts, below), 4), (card(self.grid_title, (self.grid, 1)), 5))
+        self.tabs.addTab(boxed(experts), "Experts")
+        self.tabs.addTab(self.agenda, "Agenda for the next round")
+        self.tabs.addTab(self.rounds, "Rounds")
+        self.body.addWidget(card(row(self.alpha, self.interval, self.wide, self.change, STRETCH, spacing=44)))
+        self.body.addWidget(self.tabs, 1)
+        self.experts.selection_changed.connect(self._show_selection)
+        self.watch(workspace.panel_changed, workspace.trips_changed, workspace.profile_changed)
+
+    def refresh(self) -> None:
+        if not self._store.has_ratings():
+            text = "Agreement appears once two experts have rated some of the same rules."
+            self.show_empty(
+                "No ratings yet", text, {"Go to Experts": partial(self.workspace.go_to, "experts")}
+            )
+            return
+        self.show_content()
+        panel = self._store.panel()
+        agreement, rounds = measure_agreement(panel), summarise_rounds(self._store, panel.quantifier)
+        self.alpha.value.setText(_figure("{:.3f}", agreement.alpha))
+        self.alpha.caption.setText(f"ordinal alpha: {describe_alpha(agreement.alpha)}")
+        self.interval.value.setText(_figure("{:.2f} to {:.2f}", agreement.alpha_low, agreement.alpha_high))
+        self.wide.value.setText(str(agreement.wide_rules))
+        self.change.value.setText(_figure("{:+z.3f}", agreement.alpha - rounds[0].alpha_all_rules))
+        self.change.setVisible(len(rounds) > 1)
+        figures = dict(zip(self._store.members(), agreement.experts, strict=True))
+        self.experts.set_records([_Member(expert, figures.get(expert)) for expert in self._store.experts()])
+        self.rounds.set_records(rounds)
+        self._show_selection()
+        self.agenda.fill(AgendaTab.refresh)
+
+    def _show_selection(self) -> None:
+        chosen, panel = self.experts.selected(), self._store.panel()
+        self.include_button.setEnabled(bool(chosen))
+        self.include_button.setText("Include" if chosen and not chosen[0].figures else "Exclude")
+        if len(chosen) == 1 and (figures := chosen[0].figures):
+            self.grid_title.setText(f"≠ marks the rules that change class without {chosen[0].expert.name}")
+            self.grid.set_cells(consensus_cells(panel.rule_base, figures.rules_changed_without))
+            return
+        self.grid_title.setText("Steps between the calmest and the most aggressive rating")
+        self.grid.set_cells(
+            [
+                Cell(
+                    str(span),
+                    tint(colours().accent, 0.08 + 0.92 * (span / 8) ** 2),
+                    f"{counted(span, 'step')} apart",
+                )
+                if votes.any()
+                else Cell()
+                for span, votes in zip(spans(panel.votes).tolist(), panel.votes, strict=True)
+            ]
+        )
+
+    def _toggle(self) -> None:
+        toggle_inclusion(self.workspace, [each.expert for each in self.experts.selected()])
+
+
+def _figure(form: str, *values: float) -> str:
+    return "–" if np.isnan(values).any() else form.format(*values)

@@ -1,0 +1,54 @@
+"""One trip's verdicts, which follow every change of the profile."""
+
+from PySide6.QtWidgets import QComboBox, QWidget
+
+from roadjury.engine.fuzzy.styles import STYLE_NAMES
+from roadjury.engine.pipeline import Measured
+from roadjury.engine.style.summary import summarise
+from roadjury.engine.style.verdicts import Verdicts, judge
+from roadjury.gui.plots.lanes import RibbonLane, ScoreLane
+from roadjury.gui.plots.timeline import Timeline
+from roadjury.gui.state.workspace import Workspace
+from roadjury.gui.widgets.basics import STRETCH, Choice, card, column, label, row
+from roadjury.gui.widgets.share_bar import ShareBar
+from roadjury.gui.widgets.theme import style_palette
+
+
+class TripStrip(QWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self._workspace = workspace
+        self._trip: Measured | None = None
+        self.verdicts: Verdicts | None = None
+        self.trip = Choice("Trip to watch", on_choose=self._choose)
+        self.trip.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.timeline, self.shares = Timeline("Score of the chosen trip"), ShareBar()
+        self.timeline.time_picked.connect(self.timeline.set_cursor)
+        side = column(label("Effect on a trip", "heading"), self.trip, STRETCH, self.shares)
+        self.setLayout(column(card(row(side, (self.timeline, 1), spacing=14), margin=10)))
+        self.setFixedHeight(156)
+
+    def show_trips(self) -> None:
+        records = self._workspace.trips.records()
+        self.trip.set_options([(each.name, each.id) for each in records], self._workspace.current_trip_id)
+        self.setVisible(bool(records))
+        record = self._workspace.trips.record(self.trip.value)
+        self._trip = self._workspace.trips.measured(record) if record else None
+        self.show_verdicts()
+        self.timeline.show_all()
+
+    def show_verdicts(self) -> None:
+        if not self._trip:
+            return
+        verdicts = self.verdicts = judge(self._trip.windows, self._workspace.jury)
+        times = (verdicts.windows.start_s, verdicts.windows.end_s)
+        lanes = [
+            ScoreLane("Score, 0 to 1", *times, verdicts.score_low, verdicts.score_high),
+            RibbonLane("Style", *times, verdicts.style, STYLE_NAMES, style_palette(), weight=0),
+        ]
+        self.timeline.set_lanes(lanes, self._trip.duration_s)
+        self.shares.set_shares(summarise(verdicts).shares)
+
+    def _choose(self, trip_id: int) -> None:
+        self._workspace.current_trip_id = trip_id
+        self._workspace.current_trip_changed.emit()

@@ -1,0 +1,1 @@
+"""The main window round the pages: menus, sidebar, status bar and manual."""

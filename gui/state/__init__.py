@@ -1,0 +1,1 @@
+"""What the pages share: the open study, its signals and the running jobs."""

@@ -1,0 +1,1 @@
+"""A study's trips, and the log files that they came from."""
