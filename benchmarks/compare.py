@@ -15,7 +15,7 @@ from roadjury.engine.panel.simulated import simulate_ratings
 from roadjury.engine.simulate.drives import simulate_drive, write_plain_csv
 from roadjury.engine.style.profile import load_profile
 from roadjury.engine.trips.trip import Role
-from roadjury.sessions.storage.files import write_table
+from roadjury.sessions.export.table_files import write_table
 
 PAPER_WINDOWS = 245_000
 _DRIVE_S = 7200

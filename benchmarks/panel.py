@@ -35,7 +35,7 @@ EXPERTS = 100
 
 def large_study(path: Path) -> Study:
     """Every expert rates every rule in every round, and comments on one in twenty."""
-    store = PanelStore(Study.create(path))
+    store = Study.create(path).panel
     with store.study.transaction():
         experts = [store.add_expert(f"Simulated expert {number + 1}") for number in range(EXPERTS)]
         for round_ in (1, 2, 3):
@@ -87,7 +87,6 @@ def time_window(study: Study) -> None:
 
     def change_a_rating() -> None:
         workspace.panel.log.record(newcomer.id, 1, {0: Answer(Kind.RATED, int(next(keys)))})
-        workspace.panel_changed.emit()
 
     for key in ("experts", "agreement", "consensus"):
         workspace.go_to(key)
@@ -105,7 +104,7 @@ def time_exchange(store: PanelStore, folder: Path) -> None:
     empty.set_setting("id", store.study.id)
 
     def merge() -> None:
-        merge_packs(PanelStore(empty), [read_returned_pack(empty, path) for path in paths.values()])
+        merge_packs(empty.panel, [read_returned_pack(empty, path) for path in paths.values()])
 
     show("Checking and merging them", seconds(merge, 1), "s")
 
@@ -141,7 +140,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         os.environ["ROADJURY_HOME"] = folder
         app = create_app()
-        store = PanelStore(large_study(Path(folder) / "large.roadjury"))
+        store = large_study(Path(folder) / "large.roadjury").panel
         time_statistics(store.panel(2))
         time_exchange(store, Path(folder))
         time_window(store.study)

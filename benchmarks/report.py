@@ -14,14 +14,13 @@ from roadjury.sessions.export.study_tables import write_tables
 from roadjury.sessions.report.writing import write_report
 from roadjury.sessions.study import Study
 from roadjury.sessions.trips.log_files import ImportRequest, import_file
-from roadjury.sessions.trips.store import TripStore
 
 _DIFFERENT_DRIVES, _DRIVE_S, _TRIPS_PER_DRIVER = 10, 1200, 10
 
 
 def fleet(folder: Path, trip_count: int) -> Study:
     study = Study.create(folder / f"{trip_count} simulated trips.roadjury")
-    store, files = TripStore(study), []
+    store, files = study.trips, []
     for seed in range(_DIFFERENT_DRIVES):
         drive = simulate_drive(seed, _DRIVE_S, briskness=seed / 20, harsh=list(Harsh), rate_hz=2)
         write_plain_csv(drive, log := folder / f"drive {seed}.csv")

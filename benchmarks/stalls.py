@@ -21,8 +21,9 @@ from PySide6.QtWidgets import QDialog, QTabBar
 
 from benchmarks.timing import show
 from roadjury.engine.simulate.drives import simulate_drive, write_plain_csv
-from roadjury.gui.app import create_app, dispose
+from roadjury.gui.app import create_app
 from roadjury.gui.pages.panel.exchange import import_ratings
+from roadjury.gui.qt_guards import dispose
 from roadjury.gui.shell.page_list import PAGES, preload_pages
 from roadjury.gui.shell.waiting import is_busy, wait_until_idle
 from roadjury.gui.shell.window import MainWindow

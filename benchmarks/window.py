@@ -21,13 +21,13 @@ from roadjury.engine.panel.owa import Quantifier
 from roadjury.engine.panel.simulated import simulate_ratings
 from roadjury.engine.simulate.drives import Drive, simulate_drive, write_plain_csv
 from roadjury.engine.trips.trip import Role
-from roadjury.gui.app import create_app, dispose
+from roadjury.gui.app import create_app
 from roadjury.gui.pages.trip.page import TripPage
 from roadjury.gui.plots.timeline import Timeline
+from roadjury.gui.qt_guards import dispose
 from roadjury.gui.shell.waiting import wait_until_idle
 from roadjury.gui.shell.window import MainWindow
 from roadjury.sessions.panel.judgements import Answer, Kind
-from roadjury.sessions.panel.store import PanelStore
 from roadjury.sessions.study import Study
 
 _UNTIL_PAINTED = "window.show(); app.processEvents(); window.grab(); import os; os._exit(0)"
@@ -101,11 +101,9 @@ def redraws(window: MainWindow) -> None:
 
     def rating() -> None:
         workspace.panel.log.record(expert.id, 1, {54: Answer(Kind.RATED, next(terms))})
-        workspace.panel_changed.emit()
 
     def quantifier() -> None:
         workspace.panel.quantifier = next(quantifiers)
-        workspace.panel_changed.emit()
 
     for name, change in (
         ("rating", rating),
@@ -128,7 +126,7 @@ def main(folder: Path) -> None:
     window.show()
     study = Study.create(folder / "benchmark.roadjury")
     for number, ratings in enumerate(simulate_ratings(8)):
-        PanelStore(study).add_expert(f"Simulated expert {number}", ratings)
+        study.panel.add_expert(f"Simulated expert {number}", ratings)
     window.switch_to(study, "start")
     window.opener.open([folder / "ten hours.csv"])
     wait_until_idle(window)

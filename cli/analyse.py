@@ -20,7 +20,7 @@ from roadjury.engine.style.tables import episodes_table, judge_trips, trips_tabl
 from roadjury.engine.style.verdicts import Jury
 from roadjury.engine.text import counted
 from roadjury.engine.trips.trip import ReadOptions
-from roadjury.sessions.storage.files import TABLE_SUFFIXES, write_table
+from roadjury.sessions.export.table_files import TABLE_SUFFIXES, write_table
 
 
 @click.command(cls=RatingsCommand)

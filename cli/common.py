@@ -140,9 +140,7 @@ def _rules(study: Study | None, ratings: Sequence[Path]) -> tuple[RuleBase, Pane
         panel = read_panel(ratings)
         return panel.rule_base, panel
     if study:
-        from roadjury.sessions.panel.store import PanelStore
-
-        store = PanelStore(study)
+        store = study.panel
         return store.rule_base(), store.panel() if store.has_ratings() else None
     return published_rule_base(), None
 
@@ -197,8 +195,8 @@ def for_each_trip(
         outcomes = sorted(batch, key=lambda outcome: outcome.index)
     results: list[Result] = []
     for outcome in outcomes:
-        own, refusals = outcome.result or ([], (str(outcome.error),))
+        own, refusals = outcome.result or ([], ())
         results += own
-        for refusal in refusals:
+        for refusal in [outcome.error] if outcome.error else refusals:
             refuse(refusal)
     return results

@@ -24,7 +24,7 @@ from roadjury.engine.pipeline import MeasureSettings, measure_windows, named_apa
 from roadjury.engine.style.verdicts import Jury
 from roadjury.engine.text import counted
 from roadjury.engine.trips.trip import ReadOptions
-from roadjury.sessions.storage.files import write_table
+from roadjury.sessions.export.table_files import write_table
 
 
 @click.command(cls=RatingsCommand)

@@ -9,9 +9,10 @@ import click
 from roadjury.cli.common import PATH, out_folder_option, protect_inputs, refuse
 from roadjury.engine.errors import InputError
 from roadjury.engine.panel.owa import Quantifier, parse_quantifier
+from roadjury.sessions.export.table_files import write_table
 from roadjury.sessions.panel.export import panel_statistics, rules_table
 from roadjury.sessions.panel.rating_import import gather_ratings
-from roadjury.sessions.storage.files import write_table, write_text
+from roadjury.sessions.storage.files import write_text
 
 
 def _quantifier(context: click.Context, parameter: click.Parameter, text: str | None) -> Quantifier | None:

@@ -16,7 +16,7 @@ from roadjury.cli.common import (
 from roadjury.engine.style.feature_table import needs_estimates, read_feature_table, score_table
 from roadjury.engine.style.verdicts import Jury
 from roadjury.engine.text import counted
-from roadjury.sessions.storage.files import write_table
+from roadjury.sessions.export.table_files import write_table
 
 
 @click.command(cls=RatingsCommand)

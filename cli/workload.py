@@ -27,7 +27,7 @@ from roadjury.engine.workload.levels import DEFAULT_MOST_LEVELS, MOST_LEVELS
 from roadjury.engine.workload.model import Learner, WorkloadModel
 from roadjury.engine.workload.rating_file import read_ratings
 from roadjury.engine.workload.training import Unrated, train, train_pooled
-from roadjury.sessions.storage.files import write_table
+from roadjury.sessions.export.table_files import write_table
 
 Drivers = dict[str, list[Fragments]]
 _LEVEL_COUNT = click.IntRange(2, MOST_LEVELS)

@@ -18,6 +18,7 @@ from roadjury.engine.arrays import Floats
 from roadjury.engine.errors import InputError
 from roadjury.engine.kinematics.motion import HORIZON_S, Motion
 from roadjury.engine.kinematics.windows import Windows
+from roadjury.engine.messages import Message
 from roadjury.engine.pipeline import MeasureSettings, measure
 from roadjury.engine.trips.assembly import assemble
 from roadjury.engine.trips.formats.log_files import text_tables
@@ -44,7 +45,7 @@ class Update:
     provisional: int
     """This many of the newest windows may still change, though hardly after a few seconds."""
     duration_s: float
-    notes: tuple[str, ...]
+    notes: tuple[Message, ...]
     """About the last minutes."""
     workload: WorkloadTrace | None
 

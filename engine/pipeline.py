@@ -7,9 +7,11 @@ from itertools import count
 from pathlib import Path
 from typing import TypeVar
 
+from roadjury.engine.errors import InputError
 from roadjury.engine.kinematics.estimate import estimate_motion
 from roadjury.engine.kinematics.motion import Filter, Motion
 from roadjury.engine.kinematics.windows import Windows, window_features
+from roadjury.engine.messages import Message, verbatim
 from roadjury.engine.text import readable
 from roadjury.engine.trips.trip import ReadOptions, Trip
 
@@ -32,7 +34,7 @@ class Measured:
     driver: str
     duration_s: float
     distance_km: float
-    notes: tuple[str, ...]
+    notes: tuple[Message, ...]
     windows: Windows
 
     def renamed(self, name: str) -> "Measured":
@@ -48,7 +50,7 @@ def measure(trip: Trip, settings: MeasureSettings) -> tuple[Motion, Measured]:
         driver=trip.driver or trip.name,
         duration_s=trip.duration_s,
         distance_km=motion.distance_m / 1000,
-        notes=(*motion.notes, *trip.notes),
+        notes=(*map(verbatim, motion.notes), *trip.notes),
         windows=window_features(motion, settings.window_s, settings.step_s),
     )
 
@@ -63,7 +65,7 @@ def measure_file(path: Path, options: ReadOptions, settings: MeasureSettings) ->
 
 def each_trip(
     function: Callable[[Trip], Result], options: ReadOptions, path: Path
-) -> tuple[list[Result], tuple[str, ...]]:
+) -> tuple[list[Result], tuple[InputError, ...]]:
     """The work on one file: a result for each of its trips, and why any log in it was refused."""
     from roadjury.engine.trips.loading import load_trips
 

@@ -18,7 +18,6 @@ from roadjury.engine.trips.loading import load_trips
 from roadjury.sessions.panel.judgements import Answer, Kind
 from roadjury.sessions.panel.packs import Pack, export_pack, merge_packs, read_returned_pack
 from roadjury.sessions.panel.rating_import import read_panel
-from roadjury.sessions.panel.store import PanelStore
 from roadjury.sessions.study import Study
 
 _RESOURCES = Path(__file__).parents[1] / "resources"
@@ -98,17 +97,17 @@ def profiles(folder: Path) -> Target:
 def packs(folder: Path) -> Target:
     study_path, pack_path = folder / "panel.roadjury", folder / "seed.rjpack"
     with closing(Study.create(study_path)) as study:
-        store = PanelStore(study)
+        store = study.panel
         export_pack(store, store.add_expert("Simulated expert 1"), pack_path)
     with closing(Pack.open(pack_path)) as pack:
         answers = {rule: Answer(Kind.RATED, rule + 1, "too close") for rule in range(6)}
-        PanelStore(pack).log.record(pack.expert.id, 1, answers)
+        pack.panel.log.record(pack.expert.id, 1, answers)
 
     def merge(path: Path) -> None:
         shutil.rmtree(folder / "merging", ignore_errors=True)
         (folder / "merging").mkdir()
         with closing(Study.open(Path(shutil.copy(study_path, folder / "merging")))) as study:
-            store = PanelStore(study)
+            store = study.panel
             with closing(read_returned_pack(study, path)) as returned:
                 merge_packs(store, [returned])
             store.panel()

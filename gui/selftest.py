@@ -5,7 +5,8 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QApplication
 
-from roadjury.gui.app import create_app, dispose
+from roadjury.gui.app import create_app
+from roadjury.gui.qt_guards import dispose
 from roadjury.gui.shell.manual import Manual, manual_pages
 from roadjury.gui.shell.page_list import PAGES
 from roadjury.gui.shell.waiting import wait_until_idle

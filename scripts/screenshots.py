@@ -12,9 +12,10 @@ from PySide6.QtWidgets import QWidget
 
 from roadjury.engine.panel.simulated import simulate_ratings
 from roadjury.engine.trips.trip import ReadOptions
-from roadjury.gui.app import create_app, dispose
+from roadjury.gui.app import create_app
 from roadjury.gui.pages.importing.dialog import ImportDialog
 from roadjury.gui.pages.rating.desk import Desk
+from roadjury.gui.qt_guards import dispose
 from roadjury.gui.shell.page_list import PAGES
 from roadjury.gui.shell.waiting import wait_until_idle
 from roadjury.gui.shell.window import MainWindow

@@ -10,12 +10,9 @@ from roadjury.engine.simulate.drives import simulate_drive, write_plain_csv
 from roadjury.engine.workload.learners import TrainingSettings
 from roadjury.engine.workload.model import Learner
 from roadjury.engine.workload.simulated import simulate_workload
-from roadjury.sessions.panel.store import PanelStore
 from roadjury.sessions.storage.files import replacing
 from roadjury.sessions.study import Study
 from roadjury.sessions.trips.log_files import ImportRequest, import_file
-from roadjury.sessions.trips.store import TripStore
-from roadjury.sessions.workload.store import WorkloadStore
 from roadjury.sessions.workload.training import train_study
 
 _EXPERTS = 8
@@ -33,23 +30,23 @@ _DRIVES = (
 
 def create_demo(path: Path, progress: Progress = ignore_progress) -> None:
     """The logs go into a folder beside `path`. The study appears there only when it is complete."""
-    study = Study(path)
+    study = Study.untitled(path)
     with study.transaction():
-        panel = PanelStore(study)
+        panel = study.panel
         for number, ratings in enumerate(simulate_ratings(_EXPERTS), start=1):
-            panel.add_expert(f"Simulated expert {number}", ratings)
+            panel.add_expert(f"Simulated expert {number}", ratings, is_simulated=True)
         # The live rules equal the published ones, so only these give a comparison something to show.
         panel.quantifier = PRESETS["most"]
         panel.freeze("Simulated panel, most")
         panel.quantifier = DEFAULT_QUANTIFIER
         _add_drives(study, path.with_name(f"{path.stem} logs"), part_of(progress, 0, 2))
         trained = train_study(study, None, TrainingSettings(Learner.CONTEXT, 3), part_of(progress, 1, 2))
-        WorkloadStore(study).put(trained)
+        study.workload.put(trained)
     study.close()
 
 
 def _add_drives(study: Study, folder: Path, progress: Progress) -> None:
-    trips = TripStore(study)
+    trips = study.trips
     for seed, (name, driver, briskness, harsh, label) in enumerate(_DRIVES):
         progress(seed / len(_DRIVES))
         drive = simulate_drive(seed, _DURATION_S, briskness=briskness, harsh=harsh)

@@ -13,19 +13,17 @@ from roadjury.engine.fuzzy.rules import RULE_COUNT
 from roadjury.engine.panel.simulated import simulate_ratings
 from roadjury.engine.simulate.drives import simulate_drive, write_plain_csv
 from roadjury.engine.simulate.samples import SAMPLES, write_sample
-from roadjury.engine.style.verdicts import Jury, judge
+from roadjury.engine.style.verdicts import judge
 from roadjury.engine.workload.model import workload_trace
 from roadjury.engine.workload.simulated import simulate_workload
 from roadjury.sessions.export.study_tables import write_tables
+from roadjury.sessions.export.table_files import TABLE_SUFFIXES
 from roadjury.sessions.panel.packs import Pack, export_pack, merge_packs, read_returned_pack
 from roadjury.sessions.panel.rating_session import RatingSession
-from roadjury.sessions.panel.store import PanelStore
 from roadjury.sessions.report.writing import write_report
-from roadjury.sessions.storage.files import PACK_SUFFIX, STUDY_SUFFIX, TABLE_SUFFIXES
+from roadjury.sessions.storage.files import PACK_SUFFIX, STUDY_SUFFIX
 from roadjury.sessions.study import Study
 from roadjury.sessions.trips.log_files import Imported, ImportRequest, import_file
-from roadjury.sessions.trips.store import TripStore
-from roadjury.sessions.workload.store import WorkloadStore
 from roadjury.sessions.workload.training import train_study
 
 Step = Callable[[], str]
@@ -46,7 +44,7 @@ class SelfTest:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self.study = Study.create(folder / f"Self-test{STUDY_SUFFIX}")
-        self._panel, self._trips = PanelStore(self.study), TripStore(self.study)
+        self._panel, self._trips = self.study.panel, self.study.trips
         self._pack = folder / f"Expert{PACK_SUFFIX}"
         self._ratings = simulate_ratings(3)
 
@@ -62,9 +60,9 @@ class SelfTest:
         }
 
     def rate(self) -> str:
-        export_pack(self._panel, self._panel.add_expert("Simulated expert 1"), self._pack)
+        export_pack(self._panel, self._panel.add_expert("Simulated expert 1", is_simulated=True), self._pack)
         pack = Pack.open(self._pack)
-        session = RatingSession(PanelStore(pack), pack.expert)
+        session = RatingSession(pack.panel, pack.expert)
         with pack.transaction():
             session.begin(is_short=False)
             while session.rule is not None:
@@ -75,9 +73,9 @@ class SelfTest:
 
     def merge(self) -> str:
         for number, ratings in enumerate(self._ratings[1:], start=2):
-            self._panel.add_expert(f"Simulated expert {number}", ratings)
+            self._panel.add_expert(f"Simulated expert {number}", ratings, is_simulated=True)
         merge_packs(self._panel, [read_returned_pack(self.study, self._pack)])
-        saved = PanelStore(Study.read(self.study.path)).panel().ratings
+        saved = Study.read(self.study.path).panel.panel().ratings
         expect(np.array_equal(saved, self._ratings), "the saved study's ratings are not those given")
         return f"the pack merged into a panel of {len(saved)}, and saved"
 
@@ -96,7 +94,7 @@ class SelfTest:
 
     def analyse_on_workers(self) -> str:
         requests = [self._request(self._write_rated_log(seed)) for seed in range(_LOGS)]
-        jury = Jury(self.study.profile, self._panel.rule_base())
+        jury = self.study.jury
         for outcome in sorted(
             run_batch(_import_on_worker, requests, workers=_WORKERS), key=lambda o: o.index
         ):
@@ -115,7 +113,7 @@ class SelfTest:
     def train(self) -> str:
         trained = train_study(self.study)
         expect(not trained.problems, " ".join(trained.problems))
-        store = WorkloadStore(self.study)
+        store = self.study.workload
         store.put(trained)
         model = store.personal_models()[_DRIVER]
         estimate = workload_trace(model, self._trips.records()[0].load()).estimate
@@ -125,7 +123,7 @@ class SelfTest:
     def compare(self) -> str:
         records = self._trips.records()
         trips, logs = [self._trips.measured(record) for record in records], [records[0].load()]
-        jury = Jury(self.study.profile, self._panel.rule_base())
+        jury = self.study.jury
         comparison = compare(trips, logs, self.study.measure_settings, jury, self._panel.panel())
         expect(all(map(comparison.group, Group)), "a group of methods is missing")
         return f"{len(comparison.methods)} methods compared"

@@ -35,7 +35,7 @@ class Judged:
     @property
     def notes(self) -> list[str]:
         """The quality summary, in plain sentences."""
-        return [*verdict_notes(self.verdicts), *self.trip.notes]
+        return [*verdict_notes(self.verdicts), *(note.public for note in self.trip.notes)]
 
 
 def judge_trips(trips: Sequence[Measured], jury: Jury) -> list[Judged]:

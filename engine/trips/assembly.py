@@ -64,7 +64,7 @@ def assemble(
                     _trip(path, f"{name}#{track.label}" if track.label else name, track.driver, [stream], own)
                 )
     if not any(trips):
-        lost = " ".join(findings.notes())
+        lost = " ".join(map(str, findings.notes()))
         raise InputError(
             f"{source}: the log has neither speed nor position, so it cannot be scored: its columns for "
             f"them hold fewer than two usable values. {lost}".strip()

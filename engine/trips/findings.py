@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from roadjury.engine.errors import InputError
+from roadjury.engine.messages import Message, verbatim
 from roadjury.engine.trips.columns.candidates import Column
 from roadjury.engine.trips.columns.units import Unit
 from roadjury.engine.trips.trip import ColumnChoice, Role
@@ -63,6 +64,7 @@ class Findings:
         """For one track, or for one column on trial."""
         return Findings(self.source, dict(self.columns), self.units, list(self.remarks), self.dropped.copy())
 
-    def notes(self) -> tuple[str, ...]:
+    def notes(self) -> tuple[Message, ...]:
         counts = [f"{n:,} {what.replace('(s)', 's' * (n > 1))}" for what, n in self.dropped.items()]
-        return (*dict.fromkeys(self.remarks), *([f"Dropped {', '.join(counts)}."] if counts else []))
+        texts = (*dict.fromkeys(self.remarks), *([f"Dropped {', '.join(counts)}."] if counts else []))
+        return tuple(map(verbatim, texts))

@@ -4,6 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from roadjury.engine.errors import InputError
+from roadjury.engine.messages import verbatim
 from roadjury.engine.progress import Progress, ignore_progress, part_of
 from roadjury.engine.text import counted, readable
 from roadjury.engine.trips.assembly import assemble
@@ -32,11 +33,17 @@ def load_trips(
             except InputError as error:
                 refusals.append(error)
             else:
-                trips += [replace(trip, notes=(*notes, *trip.notes)) if notes else trip for trip in found]
+                trips += [
+                    replace(trip, notes=(*map(verbatim, notes), *trip.notes)) if notes else trip
+                    for trip in found
+                ]
     if not trips:
         raise refusals[0]
-    if causes := (*recordings[0].refusals, *map(str, refusals)):
+    if causes := (*map(InputError, recordings[0].refusals), *refusals):
         # Notes go into reports, and a cause may hold a path or quote the file.
-        notes = (*trips[0].notes, f"Left out {counted(len(causes), 'other log')} that could not be read.")
-        trips[0] = replace(trips[0], notes=notes, refusals=causes)
+        with_refusals = (
+            *trips[0].notes,
+            verbatim(f"Left out {counted(len(causes), 'other log')} that could not be read."),
+        )
+        trips[0] = replace(trips[0], notes=with_refusals, refusals=causes)
     return trips

@@ -51,7 +51,10 @@ def preview_log(path: Path, options: ReadOptions, progress: Progress = ignore_pr
                     f"{counted(len(trips), 'trip')}, {clock(sum(trip.duration_s for trip in trips))} long"
                 )
                 preview = replace(
-                    preview, columns=trips[0].columns, summary=summary, notes=notes + trips[0].notes
+                    preview,
+                    columns=trips[0].columns,
+                    summary=summary,
+                    notes=(*notes, *map(str, trips[0].notes)),
                 )
             except UnitUndecided as error:
                 columns = {**preview.columns, **error.columns}

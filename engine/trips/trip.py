@@ -2,10 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from datetime import datetime
 from enum import StrEnum
 from pathlib import Path
 
 from roadjury.engine.arrays import Floats
+from roadjury.engine.errors import InputError
+from roadjury.engine.messages import Message
 
 
 class Role(StrEnum):
@@ -57,12 +60,16 @@ class Trip:
     duration_s: float
     driver: str | None = None
     """From a driver column, where there is one."""
-    notes: tuple[str, ...] = ()
-    """What reading assumed and what cleaning dropped, in plain sentences."""
+    notes: tuple[Message, ...] = ()
+    """What reading assumed and what cleaning dropped."""
     columns: Mapping[Role, "ColumnChoice"] = field(default_factory=dict)
     """The column and unit that each role was read from."""
-    refusals: tuple[str, ...] = ()
+    refusals: tuple[InputError, ...] = ()
     """On a file's first trip: why other logs or sheets in that file could not be read."""
+    start_time: datetime | None = None
+    """Of the first sample, where the log has dates. It has a zone where the log states one."""
+    vehicle: str | None = None
+    """From a vehicle column, where there is one."""
 
 
 @dataclass(frozen=True)

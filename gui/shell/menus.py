@@ -3,26 +3,23 @@
 from collections.abc import Callable
 from functools import partial
 from importlib import import_module
-from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu
 
+from roadjury.gui.shell.host import StudyHost
+from roadjury.gui.shell.opener import Opener
 from roadjury.gui.shell.page_list import PAGES
 from roadjury.gui.widgets import preferences
 from roadjury.gui.widgets.theme import THEMES
-
-if TYPE_CHECKING:
-    from roadjury.gui.shell.window import MainWindow
 
 _Key = QKeySequence.StandardKey
 _PAGE_COMMANDS = ("undo", "redo", "save_picture")
 """Offered where the page on show has a method of that name."""
 
 
-def build_menus(window: "MainWindow") -> dict[str, QAction]:
+def build_menus(window: StudyHost, opener: Opener) -> dict[str, QAction]:
     commands: dict[str, QAction] = {}
-    opener = window.opener
 
     def add(
         menu: QMenu, key: str, text: str, run: Callable[[], object], shortcut: _Key | str = ""
@@ -44,7 +41,7 @@ def build_menus(window: "MainWindow") -> dict[str, QAction]:
     add(file, "new_study", "&New study…", opener.new_study, _Key.New)
     add(file, "open_study", "&Open study or pack…", opener.ask_study, _Key.Open)
     recent = file.addMenu("Open &recent")
-    recent.aboutToShow.connect(partial(_list_recent, recent, window))
+    recent.aboutToShow.connect(partial(_list_recent, recent, opener))
     add(file, "save_as", "Save study &as…", opener.save_as, "Ctrl+Shift+S")
     add(file, "demo", "Try the &demo", opener.demo)
     add(file, "fresh_demo", "Start the demo afres&h", opener.fresh_demo)
@@ -67,7 +64,13 @@ def build_menus(window: "MainWindow") -> dict[str, QAction]:
 
     view = window.menuBar().addMenu("&View")
     for number, (key, entry) in enumerate(PAGES.items()):
-        add(view, f"page_{key}", entry.title, partial(window.show_page, key), f"Ctrl+{number}")
+        add(
+            view,
+            f"page_{key}",
+            entry.title,
+            partial(window.show_page, key),
+            f"Ctrl+{number}" if number < 10 else "",
+        )
     view.addSeparator()
     themes = QActionGroup(view)
     for theme, text in zip(THEMES, ("The &system's colours", "&Light", "&Dark"), strict=True):
@@ -94,17 +97,17 @@ def build_menus(window: "MainWindow") -> dict[str, QAction]:
     return commands
 
 
-def enable_commands(window: "MainWindow") -> None:
+def enable_commands(window: StudyHost, commands: dict[str, QAction]) -> None:
     """None in rating mode, where a shortcut would reveal the rest of the program."""
-    for key, action in window.commands.items():
+    for key, action in commands.items():
         offered = key not in _PAGE_COMMANDS or hasattr(window.view.current, key)
         action.setEnabled(offered and not window.workspace.in_rating_mode)
 
 
-def _list_recent(menu: QMenu, window: "MainWindow") -> None:
+def _list_recent(menu: QMenu, opener: Opener) -> None:
     menu.clear()
     for path in preferences.recent_studies():
         action = menu.addAction(str(path).replace("&", "&&"))
-        action.triggered.connect(lambda _=False, path=path: window.opener.open([path]))
+        action.triggered.connect(lambda _=False, path=path: opener.open([path]))
     if menu.isEmpty():
         menu.addAction("No studies yet").setEnabled(False)

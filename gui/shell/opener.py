@@ -3,25 +3,22 @@
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from roadjury.engine.errors import InputError
+from roadjury.engine.messages import Message
 from roadjury.engine.progress import Progress
+from roadjury.gui.shell.host import StudyHost
 from roadjury.gui.widgets import dialogs, preferences
 from roadjury.sessions.storage.files import PACK_SUFFIX, STUDY_SUFFIX, unused_path
 from roadjury.sessions.storage.folders import studies_folder
 from roadjury.sessions.study import Study
-from roadjury.sessions.trips.store import TripStore
-
-if TYPE_CHECKING:
-    from roadjury.gui.shell.window import MainWindow
 
 _STUDY_KIND = {STUDY_SUFFIX: "RoadJury study"}
 _JOB = "open"
 
 
 class Opener:
-    def __init__(self, window: "MainWindow") -> None:
+    def __init__(self, window: StudyHost) -> None:
         self._window = window
 
     def open(self, paths: Sequence[Path]) -> None:
@@ -43,14 +40,13 @@ class Opener:
     def new_study(self) -> None:
         if path := dialogs.ask_save_path(self._window, "New study", "Study", _STUDY_KIND):
             if self._window.workspace.study.holds(path):
-                raise InputError(f"{path.name} is the study that is open. Give the new one another name.")
+                raise InputError(Message("storage.is_open"), path.name)
             self._window.switch_to(Study.create(path), "experts")
 
     def save_as(self) -> None:
         study = self._window.workspace.study
         if path := dialogs.ask_save_path(self._window, "Save the study as", study.name, _STUDY_KIND):
-            study.save_as(path)
-            self._window.show_storage()
+            self._window.workspace.jobs.run("save as", "Saving", partial(study.save_as, path), lambda _: None)
 
     def demo(self) -> None:
         """Made once; the user's changes to it are kept like those to any study."""
@@ -74,14 +70,14 @@ class Opener:
         """The demo as it stands is kept under another name, since it may hold the user's own work."""
         path, window = _demo_path(), self._window
         blank = path.with_stem("Untitled")
-        if window.workspace.study.holds(path) and not window.switch_to(Study(blank), "start"):
+        if window.workspace.study.holds(path) and not window.switch_to(Study.untitled(blank), "start"):
             return
         if path.exists():
             kept = unused_path(path.with_stem("Earlier demo (simulated)"))
             try:
                 path.rename(kept)
             except OSError as error:
-                raise InputError(f"{path}: cannot be set aside: {error.strerror}") from error
+                raise InputError(Message("storage.cannot_set_aside", cause=error.strerror), path) from error
             preferences.add_recent_study(kept)
         self.demo()
 
@@ -102,7 +98,9 @@ class Opener:
 
     def ask_trip_with_columns(self) -> None:
         if path := dialogs.ask_file(self._window, "Add a trip"):
-            self._window.workspace.importer.choose_columns(self._window, path)
+            from roadjury.gui.pages.importing.dialog import choose_columns
+
+            choose_columns(self._window, self._window.workspace, path)
 
     def ask_live_log(self) -> None:
         if path := dialogs.ask_file(self._window, "Follow a log that is being written"):
@@ -143,4 +141,4 @@ def _sorted(paths: Sequence[Path]) -> tuple[list[Path], list[Path]]:
 
 
 def _first_page(study: Study) -> str:
-    return "fleet" if len(TripStore(study)) else "experts"
+    return "fleet" if len(study.trips) else "experts"

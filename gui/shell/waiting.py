@@ -12,7 +12,7 @@ _QUIET_TURNS = 3
 
 
 def is_busy(window: MainWindow) -> bool:
-    return bool(window.workspace.jobs.running) or not window.view.is_settled
+    return bool(window.workspace.jobs.running) or window.workspace.has_news or not window.view.is_settled
 
 
 def wait_until_idle(window: MainWindow, patience_s: float = 180) -> None:

@@ -3,10 +3,11 @@
 from pathlib import Path
 from typing import cast
 
-from PySide6.QtCore import QSize, Qt, QTimer, Signal
+from PySide6.QtCore import QSize, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QApplication, QMainWindow
+from PySide6.QtWidgets import QApplication
 
+from roadjury.gui.shell.host import StudyHost
 from roadjury.gui.shell.job_status import JobStatus
 from roadjury.gui.shell.menus import build_menus, enable_commands
 from roadjury.gui.shell.opener import Opener
@@ -22,24 +23,20 @@ from roadjury.sessions.study import Study
 _ROOMY = QSize(1440, 880)
 
 
-class MainWindow(QMainWindow):
-    _saving_failed = Signal()
-
+class MainWindow(StudyHost):
     def __init__(self) -> None:
         super().__init__()
         self.setAcceptDrops(True)
         self.setWindowIcon(icon("app"))
         self.resize(self.screen().availableSize().boundedTo(_ROOMY))
         self.opener = Opener(self)
-        self.commands = build_menus(self)
+        self.commands = build_menus(self, self.opener)
         self._place = label(role="caption")
         self.statusBar().addWidget(self._place, 1)
         self.statusBar().setMinimumHeight(32)
         self._place.setMinimumWidth(1)
         self._place.setIndent(8)
-        # Queued, so that a page finishes its step first, and a job's thread may be the one that finds out.
-        self._saving_failed.connect(self._report_storage, Qt.ConnectionType.QueuedConnection)
-        self._adopt(Study(studies_folder() / f"Untitled{STUDY_SUFFIX}"), "start")
+        self._adopt(Study.untitled(studies_folder() / f"Untitled{STUDY_SUFFIX}"), "start")
 
     def show_to_fit(self) -> None:
         """Maximised on a small screen, where the title bar would push the status bar off the edge."""
@@ -57,9 +54,6 @@ class MainWindow(QMainWindow):
         self.workspace.close()
         self._replace_pages(study, page)
         return True
-
-    def show_page(self, key: str) -> None:
-        self.view.show_page(key)
 
     def set_theme(self, theme: str) -> None:
         preferences.put("theme", theme)
@@ -99,13 +93,13 @@ class MainWindow(QMainWindow):
             QTimer.singleShot(200, self, self._recolour_pages)
             return
         page, followed_path = self.view.current_key, self.workspace.followed_path
+        self.workspace.leave()
         self._replace_pages(self.workspace.study, page, self.workspace.current_trip_id)
         if followed_path:
             self.workspace.follow(followed_path)
             self.show_page(page)
 
     def _replace_pages(self, study: Study, page: str, trip_id: int | None = None) -> None:
-        self.workspace.jobs.cancel_all()
         self.statusBar().clearMessage()
         self.statusBar().removeWidget(self._job_status)
         self._job_status.deleteLater()
@@ -116,35 +110,26 @@ class MainWindow(QMainWindow):
         workspace.current_trip_id = trip_id
         self.view = StudyView(workspace)
         self._job_status = JobStatus(workspace.jobs)
-        self._storage_seen = (study.is_on_disk, study.problem)
         self.statusBar().addPermanentWidget(self._job_status)
         self._job_status.hide()
         self.setCentralWidget(self.view)
         # The workspace lasts exactly as long as the pages that use it.
         workspace.setParent(self.view)
-        study.on_problem = lambda _: self._saving_failed.emit()
-        for signal in (workspace.panel_changed, workspace.trips_changed, workspace.jury_changed):
-            signal.connect(self._report_storage)
+        workspace.storage_changed.connect(self.show_storage)
         workspace.command_requested.connect(lambda key: self.commands[key].trigger())
         workspace.open_requested.connect(self.opener.open)
         workspace.rating_mode_changed.connect(self._set_rating_mode)
         workspace.message.connect(lambda text: self.statusBar().showMessage(text, 8000))
-        self.view.page_shown.connect(lambda: enable_commands(self))
+        self.view.page_shown.connect(lambda: enable_commands(self, self.commands))
         self.view.show_page(page)
         self.view.show()
         self._set_rating_mode(False)
         self.show_storage()
 
-    def _report_storage(self) -> None:
-        state = (self.workspace.study.is_on_disk, self.workspace.study.problem)
-        if state != self._storage_seen:
-            self._storage_seen = state
-            self.show_storage()
-
     def _set_rating_mode(self, on: bool) -> None:
         self.menuBar().setVisible(not on)
         self.statusBar().setVisible(not on)
-        enable_commands(self)
+        enable_commands(self, self.commands)
 
     def _may_leave(self) -> bool:
         study = self.workspace.study

@@ -1,5 +1,6 @@
 """The open study, and the signals through which pages keep up with it and with one another."""
 
+from collections import deque
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
@@ -11,20 +12,25 @@ from roadjury.engine.style.profile import Profile
 from roadjury.engine.style.verdicts import Jury
 from roadjury.gui.state.importer import Importer
 from roadjury.gui.state.jobs import Jobs
-from roadjury.sessions.panel.store import LIVE, PanelStore
-from roadjury.sessions.study import Study
-from roadjury.sessions.trips.store import TripStore
+from roadjury.sessions.panel.store import LIVE
+from roadjury.sessions.storage.file_format import Topic
+from roadjury.sessions.study import JURY_TOPICS, Study
 
 
 class Workspace(QObject):
-    # A page emits these after it has changed the study.
+    # The study announces its own changes, so no page emits these. They follow at once on a change that the
+    # window makes, and in the next turn of the event loop on one that a job makes.
     panel_changed = Signal()
     trips_changed = Signal()
     workload_changed = Signal()
-
+    roads_changed = Signal()
+    video_changed = Signal()
+    casework_changed = Signal()
+    profile_changed = Signal()
+    storage_changed = Signal()
     jury_changed = Signal()
     """`jury` has another profile, rule base or speed limit."""
-    profile_changed = Signal()
+
     current_trip_changed = Signal()
 
     # Requests to the window.
@@ -37,21 +43,36 @@ class Workspace(QObject):
     message = Signal(str)
     """For the status bar."""
 
+    _study_changed = Signal()
+
     def __init__(self, study: Study) -> None:
         super().__init__()
-        self.study = study
-        self.trips = TripStore(study)
-        self.panel = PanelStore(study)
+        self.study, self.trips, self.panel = study, study.trips, study.panel
         self.jobs = Jobs(self)
-        self.importer = Importer(self)
-        self.jury = Jury(study.profile, self.panel.rule_base(), study.speed_limit_kmh)
+        self.importer = Importer(study, self.jobs, self)
         self.current_trip_id: int | None = None
         self.followed_path: Path | None = None
         self.in_rating_mode = False
-        self.panel_changed.connect(self._take_rules)
+        self._previewed: Profile | None = None
+        self._unannounced: deque[frozenset[Topic]] = deque()
+        self._study_changed.connect(self._announce)
+        self.importer.message.connect(self.message)
+        self.importer.started.connect(lambda: self.go_to("fleet"))
+        self.importer.single_trip_read.connect(self._show_new_trip)
+        study.tolerate_problems()
+        self._unsubscribe = study.subscribe(self._hear)
+
+    @property
+    def jury(self) -> Jury:
+        return replace(self.study.jury, profile=self._previewed) if self._previewed else self.study.jury
+
+    @property
+    def has_news(self) -> bool:
+        """Whether the study has changed in a way that the pages have yet to hear of."""
+        return bool(self._unannounced)
 
     def go_to(self, page: str) -> None:
-        """By its key in `gui.pages.PAGES`."""
+        """Shows a page, by its key in `gui.shell.page_list.PAGES`."""
         self.page_requested.emit(page)
 
     def command(self, key: str) -> Callable[[], None]:
@@ -69,20 +90,17 @@ class Workspace(QObject):
 
     def set_profile(self, profile: Profile, *, store: bool = True) -> None:
         """`store=False` previews it, as during a drag."""
+        self._previewed = None if store or profile == self.study.profile else profile
         if store:
             self.study.profile = profile
-        self.jury = replace(self.jury, profile=profile)
-        self.profile_changed.emit()
-        self.jury_changed.emit()
+        else:
+            self._hear(frozenset({Topic.PROFILE}))
 
     def use_rule_base(self, key: str) -> None:
         self.panel.use_rule_base(key)
-        self.panel_changed.emit()
 
     def set_speed_limit(self, limit_kmh: float | None) -> None:
         self.study.speed_limit_kmh = limit_kmh
-        self.jury = replace(self.jury, speed_limit_kmh=limit_kmh)
-        self.jury_changed.emit()
 
     def set_rating_mode(self, on: bool) -> None:
         """Hides everything but the Rate page."""
@@ -93,12 +111,36 @@ class Workspace(QObject):
         """The votes behind the rules in use, shape (135, 9). Published and frozen rules have none."""
         return self.panel.panel().votes if self.panel.in_use()[0] == LIVE else None
 
-    def close(self) -> None:
+    def leave(self) -> None:
+        """Stops work and listening, and leaves the study open."""
         self.jobs.cancel_all()
+        self._unsubscribe()
+        self._unsubscribe = lambda: None
+        self._unannounced.clear()
+
+    def close(self) -> None:
+        self.leave()
         if self.followed_path:
-            self.importer.leave_unread([self.followed_path])
+            self.trips.note_not_reached([self.followed_path])
         self.study.close()
 
-    def _take_rules(self) -> None:
-        self.jury = replace(self.jury, rule_base=self.panel.rule_base())
-        self.jury_changed.emit()
+    def _hear(self, topics: frozenset[Topic]) -> None:
+        if topics != {Topic.CACHE}:
+            self._unannounced.append(topics)
+            self._study_changed.emit()
+
+    def _announce(self) -> None:
+        topics: set[Topic] = set()
+        while self._unannounced:
+            topics |= self._unannounced.popleft()
+        for topic in Topic:
+            if topic in topics and topic not in (Topic.SETTINGS, Topic.CACHE):
+                getattr(self, f"{topic}_changed").emit()
+        if not topics.isdisjoint(JURY_TOPICS):
+            self.jury_changed.emit()
+
+    def _show_new_trip(self, path: Path, trip_id: int) -> None:
+        if path == self.followed_path:
+            self.follow(path)
+        else:
+            self.show_trip(trip_id)

@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
 
 from roadjury.gui.widgets import preferences
 from roadjury.sessions.export.outputs import check_outputs
-from roadjury.sessions.storage.files import unused_path
+from roadjury.sessions.storage.files import PACK_SUFFIX, STUDY_SUFFIX, unused_path
 
 
 def ask_files(parent: QWidget, title: str, filters: str = "All files (*)") -> list[Path]:
@@ -49,7 +49,8 @@ def ask_save_path(parent: QWidget, title: str, name: str, kinds: dict[str, str])
     suffix = suffixes.get(dialog.selectedNameFilter(), next(iter(kinds)))
     if path.suffix.lower() not in kinds:
         return unused_path(path.with_name(path.name + suffix))
-    check_outputs([path])
+    if path.suffix.lower() not in (STUDY_SUFFIX, PACK_SUFFIX):  # These refuse an existing file themselves.
+        check_outputs([path])
     return path
 
 

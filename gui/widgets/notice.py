@@ -52,7 +52,7 @@ class Notice(QFrame):
         self.hide()
 
 
-def cause_of(problem: Exception | str, path: Path) -> str:
+def cause_of(problem: object, path: Path) -> str:
     """Why a file was refused, as a sentence: without its path, and without the advice meant for scripts."""
     cause = re.sub(r", or [a-z ]+ --[a-z].*", "", str(problem).removeprefix(str(path)).lstrip(":, "))
     return f"{cause[:1].upper()}{cause[1:].rstrip('.')}."

@@ -7,7 +7,6 @@ from pathlib import Path
 import pytest
 
 from roadjury.sessions.panel.packs import export_pack
-from roadjury.sessions.panel.store import PanelStore
 from roadjury.sessions.study import Study
 
 CHECKOUT = Path(__file__).parents[2]
@@ -83,7 +82,7 @@ def test_an_installation_for_all_accounts_is_upgraded_where_it_is(pc, wine, buil
 @pytest.mark.parametrize("kind", ["study", "pack"])
 def test_a_double_click_opens_a_file(kind, pc, wine, user):
     """Wine 8 heeds only the file types of an installation for all accounts."""
-    store = PanelStore(Study.create(study := user / f"Étude {kind}.roadjury"))
+    store = Study.create(study := user / f"Étude {kind}.roadjury").panel
     export_pack(store, store.add_expert("Simulated expert 1"), pack := user / f"Zoë {kind}.rjpack")
     store.study.close()
     # The window's title names a study, but not a pack.

@@ -11,18 +11,17 @@ import numpy as np
 from roadjury.engine.arrays import Floats
 from roadjury.engine.errors import InputError
 from roadjury.engine.fuzzy.styles import STYLE_NAMES
+from roadjury.engine.messages import Message
 from roadjury.engine.progress import Progress, ignore_progress, part_of
 from roadjury.engine.style.tables import Judged, episodes_table, judge_trips, trips_table, windows_table
 from roadjury.engine.style.verdicts import Jury
 from roadjury.engine.text import readable
 from roadjury.engine.trips.trip import Role
+from roadjury.sessions.export.table_files import write_table, write_workbook
 from roadjury.sessions.fleet.totals import FleetRow, Totals, driver_totals, totals
-from roadjury.sessions.panel.store import PanelStore
-from roadjury.sessions.storage.files import write_table, write_workbook
 from roadjury.sessions.study import Study
-from roadjury.sessions.trips.store import TripRecord, TripStore
+from roadjury.sessions.trips.store import TripRecord
 from roadjury.sessions.workload.estimates import estimate_workloads, kept_workload
-from roadjury.sessions.workload.store import WorkloadStore
 
 TABLE_NAMES = ("trips", "drivers", "episodes", "windows")
 _DECIMALS = 6
@@ -61,9 +60,9 @@ class JudgedFleet:
 
 def judge_fleet(study: Study, progress: Progress = ignore_progress) -> JudgedFleet:
     """A log is read only if its workload has not been estimated yet."""
-    store, jury = TripStore(study), Jury(study.profile, PanelStore(study).rule_base(), study.speed_limit_kmh)
+    store, jury = study.trips, study.jury
     fresh = estimate_workloads(study, part_of(progress, 0, 2))
-    records, models = store.records(), WorkloadStore(study).model_keys()
+    records, models = store.records(), study.workload.model_keys()
     measured, rows = [], []
     for index, record in enumerate(records):
         progress((1 + index / len(records)) / 2)
@@ -104,7 +103,7 @@ def write_tables(
     """To `table_paths(path)`, in the format that the suffix names."""
     fleet = judge_fleet(study, part_of(progress, 0, 3))
     if not fleet.trips:
-        raise InputError(f"{study.name}: there are no trips to export.")
+        raise InputError(Message("trips.none_to_export"), study.name)
     tables = _tables(fleet, disclosure, part_of(progress, 1, 3))
     progress(2 / 3)
     if path.suffix.lower() == ".xlsx":

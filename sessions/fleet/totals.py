@@ -11,9 +11,8 @@ from roadjury.engine.style.summary import Summary, summarise, total
 from roadjury.engine.style.verdicts import Jury, judge_all
 from roadjury.resources import __version__
 from roadjury.sessions.study import Study
-from roadjury.sessions.trips.store import TripRecord, TripStore
+from roadjury.sessions.trips.store import TripRecord
 from roadjury.sessions.workload.estimates import TripWorkload, kept_workload
-from roadjury.sessions.workload.store import WorkloadStore
 
 _TRIPS_PER_UPDATE = 400
 
@@ -39,8 +38,8 @@ class Totals:
 
 def fleet_rows(study: Study, jury: Jury, progress: Progress) -> Iterator[list[FleetRow]]:
     """Yields the whole table at once, and again as trips are judged and their files checked."""
-    store, key = TripStore(study), _jury_key(jury)
-    models = WorkloadStore(study).model_keys()
+    store, key = study.trips, _jury_key(jury)
+    models = study.workload.model_keys()
     rows = [FleetRow(r, _kept_summary(r, key), kept_workload(r, models)) for r in store.records()]
     stale = [index for index, row in enumerate(rows) if row.summary is None]
     for start in range(0, len(stale), _TRIPS_PER_UPDATE):

@@ -15,10 +15,9 @@ from roadjury.engine.panel.panel import Panel
 from roadjury.engine.panel.scale import TERMS, term_name
 from roadjury.sessions.panel.progress import summarise_rounds
 from roadjury.sessions.panel.store import PanelStore
-from roadjury.sessions.storage.files import Table
 
 
-def rules_table(rule_base: RuleBase, panel: Panel | None = None) -> Table:
+def rules_table(rule_base: RuleBase, panel: Panel | None = None) -> dict[str, Any]:
     """With the votes behind each value, if the rule base is `panel`'s."""
     table: dict[str, Any] = {name: [terms[at] for terms in RULES] for at, name in enumerate(INPUTS)}
     table |= {"value": rule_base.values.round(9), "style": style_names(rule_base.styles)}
@@ -35,7 +34,7 @@ def rules_table(rule_base: RuleBase, panel: Panel | None = None) -> Table:
     return table | {"rule_base": [rule_base.label] * len(RULES)}
 
 
-def ratings_table(store: PanelStore, *, real_names: bool = False) -> Table:
+def ratings_table(store: PanelStore, *, real_names: bool = False) -> dict[str, Any]:
     """The standing answers of the included experts, in every round. It can be imported again."""
     experts = {expert.id: expert for expert in store.members()}
     rows = sorted(

@@ -17,7 +17,7 @@ import numpy as np
 from roadjury.engine.arrays import Ints
 from roadjury.engine.fuzzy.rules import RULE_COUNT
 from roadjury.engine.panel.scale import UNRATED, term_label
-from roadjury.sessions.study import Study
+from roadjury.sessions.study_file import StudyFile
 
 MAX_ROUNDS = 99
 MAX_COMMENT_LENGTH = 2000
@@ -87,7 +87,7 @@ _BLANK = bytes(2 * RULE_COUNT)
 
 
 class JudgementLog:
-    def __init__(self, study: Study) -> None:
+    def __init__(self, study: StudyFile) -> None:
         self._study = study
         self._sheets: dict[tuple[str, int], bytearray] = {}
         """By expert and round: a kind for each rule, then a term for each."""
@@ -108,7 +108,7 @@ class JudgementLog:
 
     def absorb(self, judgements: Iterable[Judgement]) -> None:
         marks = ", ".join("?" * len(Judgement._fields))
-        with self._study.transaction() as changes:
+        with self._study.database.transaction() as changes:
             changes.executemany(
                 f"INSERT INTO judgement ({_COLUMNS}) VALUES ({marks}) ON CONFLICT (id) DO NOTHING", judgements
             )
@@ -116,7 +116,7 @@ class JudgementLog:
     def select(self, condition: str = "TRUE", *parameters: Any) -> list[Judgement]:
         """Oldest first."""
         query = f"SELECT {_COLUMNS} FROM judgement WHERE {condition} ORDER BY made_us, id"
-        return [Judgement(*row) for row in self._study.query(query, parameters)]
+        return [Judgement(*row) for row in self._study.database.query(query, parameters)]
 
     def standing(self, condition: str = "TRUE", *parameters: Any) -> list[Judgement]:
         """The latest judgement of each expert, round and rule; `condition` may test those three."""
@@ -149,17 +149,19 @@ class JudgementLog:
 
     def _catch_up(self) -> None:
         """Rebuilds only the sheets that have had something appended."""
-        rows = self._study.query("SELECT serial, id FROM judgement ORDER BY serial DESC LIMIT 1")
+        rows = self._study.database.query("SELECT serial, id FROM judgement ORDER BY serial DESC LIMIT 1")
         if (last := tuple(rows[0]) if rows else _NOTHING) == self._last_read:
             return
-        if not self._study.query("SELECT 1 FROM judgement WHERE serial = ? AND id = ?", self._last_read):
+        if not self._study.database.query(
+            "SELECT 1 FROM judgement WHERE serial = ? AND id = ?", self._last_read
+        ):
             # What was read last has been rolled back since.
             self._sheets, self._last_read = {}, _NOTHING
         grown = "SELECT DISTINCT expert, round FROM judgement NOT INDEXED WHERE serial > ?"
         answers = "SELECT rule, kind, term FROM judgement WHERE expert = ? AND round = ? ORDER BY made_us, id"
-        for expert, round_ in self._study.query(grown, self._last_read[:1]):
+        for expert, round_ in self._study.database.query(grown, self._last_read[:1]):
             sheet = self._sheets[expert, round_] = bytearray(_BLANK)
-            for rule, kind, term in self._study.query(answers, (expert, round_)):
+            for rule, kind, term in self._study.database.query(answers, (expert, round_)):
                 sheet[rule], sheet[RULE_COUNT + rule] = kind, term
         self._last_read = last
 

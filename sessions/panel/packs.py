@@ -5,34 +5,29 @@ import sqlite3
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Self
 
 from roadjury.engine.errors import InputError
 from roadjury.engine.fuzzy.rules import RULE_COUNT
 from roadjury.engine.panel.scale import TERM_COUNT
 from roadjury.sessions.panel.judgements import MAX_ROUNDS, Judgement
 from roadjury.sessions.panel.store import MAX_EXPERTS, Expert, PanelStore
+from roadjury.sessions.storage.database import Database
+from roadjury.sessions.storage.file_format import FileFormat, Topic
 from roadjury.sessions.storage.files import unused_path
-from roadjury.sessions.study import Study
+from roadjury.sessions.storage.migrations import PACK_MIGRATIONS
+from roadjury.sessions.study_file import StudyFile
 
-MAX_BYTES = 32 * 2**20
 
-
-class Pack(Study):
+class Pack(StudyFile):
     """A study cut down to one expert. It has its study's id and profile."""
 
-    NOUN = "expert pack"
-    APPLICATION_ID = int.from_bytes(b"RJpk")
-    FORMAT = 1
-    SCHEMA_FILES = ("core.sql", "panel.sql")
+    FORMAT = FileFormat(
+        "expert pack", int.from_bytes(b"RJpk"), 2, (Topic.SETTINGS, Topic.PANEL), PACK_MIGRATIONS, 32 * 2**20
+    )
 
-    @classmethod
-    def read(cls, path: Path) -> Self:
-        return super().read(path)._verified()
-
-    @classmethod
-    def open(cls, path: Path) -> Self:
-        return super().open(path)._verified()
+    def __init__(self, database: Database) -> None:
+        super().__init__(database)
+        self.panel = PanelStore(self)
 
     @property
     def study_name(self) -> str:
@@ -40,17 +35,12 @@ class Pack(Study):
 
     @property
     def expert(self) -> Expert:
-        (expert,) = PanelStore(self).experts()
+        (expert,) = self.panel.experts()
         return expert
 
-    def _load(self) -> sqlite3.Connection:
-        if self.path.is_file() and self.path.stat().st_size > MAX_BYTES:
-            raise InputError(f"{self.path}: larger than the {MAX_BYTES >> 20} MiB that a pack may have")
-        return super()._load()
-
-    def _verified(self) -> Self:
+    def _verify(self) -> None:
         try:
-            store, expert = PanelStore(self), self.expert
+            store, expert = self.panel, self.expert
             feedback = store.feedback(expert.invited_round).values()
             is_sound = (
                 all(isinstance(text, str) for text in (self.id, self.study_name, self.profile.name))
@@ -59,14 +49,12 @@ class Pack(Study):
                 and all(each.id == each.content_id and _is_in_range(each) for each in store.log.select())
                 and all(len(f.votes) == TERM_COUNT and min(f.votes) >= 0 for f in feedback)
                 and all(isinstance(text, str) for f in feedback for text in f.comments)
-                and all(max(deck) < RULE_COUNT for (deck,) in self.query("SELECT deck FROM sitting"))
+                and all(max(deck) < RULE_COUNT for (deck,) in self.database.query("SELECT deck FROM sitting"))
             )
         except (sqlite3.Error, InputError, ValueError, TypeError, LookupError):
             is_sound = False
         if not is_sound:
-            self.close()
             raise InputError(f"{self.path}: the pack is damaged. Ask for another copy of it.")
-        return self
 
 
 @dataclass(frozen=True)
@@ -86,21 +74,21 @@ def file_for(expert: Expert, store: PanelStore, folder: Path, suffix: str) -> Pa
 def export_pack(store: PanelStore, expert: Expert, path: Path) -> None:
     """It holds the expert's own answers, and in a further round the anonymous feedback on its rules."""
     study, round_ = store.study, store.round_for(expert)
-    pack = Pack(path)
-    inside = PanelStore(pack)
-    with pack.transaction() as changes:
+    pack = Pack.untitled(path)
+    inside = pack.panel
+    with pack.database.transaction() as changes:
         pack.profile = study.profile
         pack.set_setting("id", study.id)
         pack.set_setting("study_name", study.name)
         inside.update([inside.admit(expert.id, expert.name, expert.number)], "invited_round", round_)
         inside.add_feedback(round_, store.feedback(round_))
         inside.log.absorb(store.log.select("expert = ?", expert.id))
-        sittings = study.query("SELECT * FROM sitting WHERE expert = ?", (expert.id,))
+        sittings = study.database.query("SELECT * FROM sitting WHERE expert = ?", (expert.id,))
         changes.executemany("INSERT INTO sitting VALUES (?, ?, ?, ?, ?)", map(tuple, sittings))
     pack.close()
 
 
-def check_origin(study: Study, source: object, study_id: str, study_name: str, profile: str) -> None:
+def check_origin(study: StudyFile, source: object, study_id: str, study_name: str, profile: str) -> None:
     """Refuses answers that were given to other cards than this study's. `profile` is a `profile_label`."""
     if study_id != study.id:
         raise InputError(f"{source}: it belongs to another study, “{study_name}”, not to “{study.name}”.")
@@ -111,11 +99,11 @@ def check_origin(study: Study, source: object, study_id: str, study_name: str, p
         )
 
 
-def profile_label(study: Study) -> str:
+def profile_label(study: StudyFile) -> str:
     return f"{study.profile.name} ({study.profile.fingerprint})"
 
 
-def read_returned_pack(study: Study, path: Path) -> Pack:
+def read_returned_pack(study: StudyFile, path: Path) -> Pack:
     pack = Pack.read(path)
     check_origin(study, path, pack.id, pack.study_name, profile_label(pack))
     return pack
@@ -123,7 +111,7 @@ def read_returned_pack(study: Study, path: Path) -> Pack:
 
 def unseen_judgements(store: PanelStore, pack: Pack) -> list[Judgement]:
     known = {judgement.id for judgement in store.log.select("expert = ?", pack.expert.id)}
-    return [judgement for judgement in PanelStore(pack).log.select() if judgement.id not in known]
+    return [judgement for judgement in pack.panel.log.select() if judgement.id not in known]
 
 
 def merge_packs(store: PanelStore, packs: Sequence[Pack]) -> list[Merged]:
@@ -134,7 +122,7 @@ def merge_packs(store: PanelStore, packs: Sequence[Pack]) -> list[Merged]:
             sender, unseen = pack.expert, unseen_judgements(store, pack)
             expert = store.expert(sender.id) or store.admit(sender.id, sender.name, sender.number)
             if sender.invited_round not in store.rounds():
-                store.add_feedback(sender.invited_round, PanelStore(pack).feedback(sender.invited_round))
+                store.add_feedback(sender.invited_round, pack.panel.feedback(sender.invited_round))
             store.log.absorb(unseen)
             merged.append(Merged(str(pack.path), expert, len({(each.round, each.rule) for each in unseen})))
     return merged

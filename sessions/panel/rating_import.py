@@ -58,8 +58,8 @@ def gather_ratings(paths: Sequence[Path]) -> tuple[PanelStore, list[str]]:
     if len(studies) > 1:
         raise InputError(f"{studies[1]}: give one study at a time; {studies[0]} came first.")
     study = Study.read(studies[0]) if studies else _stand_in(files)
-    study.on_problem = lambda _: None
-    store = PanelStore(study)
+    study.tolerate_problems()
+    store = study.panel
 
     def keep(submission: Submission, different: int) -> IfDifferent:
         refusals.append(
@@ -105,8 +105,8 @@ def _import_submission(store: PanelStore, submission: Submission, choice: IfDiff
 
 def _stand_in(files: Sequence[Path]) -> Study:
     """An empty study that the first sound pack belongs to; without one, a study that accepts any sheet."""
-    study = Study(Path("ratings"))
-    study.problem, study.on_problem = "it exists in memory alone", lambda _: None
+    study = Study.untitled(Path("ratings"))
+    study.keep_in_memory()
     study.set_setting("id", None)
     for path in files:
         if path.suffix.lower() == PACK_SUFFIX:
@@ -114,7 +114,7 @@ def _stand_in(files: Sequence[Path]) -> Study:
                 pack = Pack.read(path)
             except InputError:
                 continue  # `read_delivery` reports it.
-            study.path, study.profile = Path(f"{pack.study_name}{STUDY_SUFFIX}"), pack.profile
+            study.database.path, study.profile = Path(f"{pack.study_name}{STUDY_SUFFIX}"), pack.profile
             study.set_setting("id", pack.id)
             break
     return study

@@ -42,7 +42,7 @@ class RatingSession:
         self.earlier: Ints = store.log.latest([expert.id], self.round - 1).terms[0]
         self._key = (expert.id, self.round)
         self._undo_steps: list[tuple[dict[int, Answer], _Place]] = []
-        saved = store.study.query("SELECT * FROM sitting WHERE expert = ? AND round = ?", self._key)
+        saved = store.study.database.query("SELECT * FROM sitting WHERE expert = ? AND round = ?", self._key)
         self.has_begun = bool(saved)
         self._place = self._deal(is_short=False)
         if saved:
@@ -99,7 +99,7 @@ class RatingSession:
 
     def seconds_left(self) -> float:
         """At this expert's recent pace."""
-        times_us = self.store.study.query(
+        times_us = self.store.study.database.query(
             "SELECT made_us FROM judgement WHERE expert = ? AND round = ? ORDER BY 1 DESC LIMIT 16", self._key
         )
         gaps_s = -np.diff([row[0] for row in times_us]) / 1e6
@@ -201,7 +201,7 @@ class RatingSession:
 
     def _save_place(self) -> None:
         deck, position, is_short = self._place
-        with self.store.study.transaction() as changes:
+        with self.store.study.database.transaction() as changes:
             changes.execute(
                 "INSERT OR REPLACE INTO sitting VALUES (?, ?, ?, ?, ?)",
                 (*self._key, is_short, bytes(deck), position),

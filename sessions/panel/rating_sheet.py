@@ -7,12 +7,12 @@ from roadjury.engine.fuzzy.rules import INPUT_LABELS, RULE_LEVELS, TERM_LABELS
 from roadjury.engine.panel.scale import TERMS, term_label
 from roadjury.engine.panel.scenes import SpeedUnit, rule_scenes
 from roadjury.engine.text import counted
+from roadjury.sessions.export.table_files import workbook
 from roadjury.sessions.panel.judgements import Kind
 from roadjury.sessions.panel.packs import profile_label
 from roadjury.sessions.panel.rating_session import RatingSession, shuffled
 from roadjury.sessions.panel.rating_tables import ORIGIN_COLUMNS
 from roadjury.sessions.panel.store import Expert, PanelStore
-from roadjury.sessions.storage.files import workbook
 
 _RATING = "Your rating"
 _CHOICES = [*(term_label(term) for term in TERMS), Kind.CANNOT_JUDGE.label]

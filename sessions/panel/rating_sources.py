@@ -12,7 +12,7 @@ from roadjury.sessions.panel.packs import Pack, check_origin, read_returned_pack
 from roadjury.sessions.panel.rating_tables import Submission, is_rating_table, read_rating_file
 from roadjury.sessions.panel.store import MAX_NAME_LENGTH, tidy_name
 from roadjury.sessions.storage.files import PACK_SUFFIX
-from roadjury.sessions.study import Study
+from roadjury.sessions.study_file import StudyFile
 
 RATING_SUFFIXES = (PACK_SUFFIX, ".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods")
 _FILES_PROBED = 3
@@ -27,7 +27,7 @@ class Delivery:
     refusals: list[str] = field(default_factory=list)
 
 
-def read_delivery(study: Study, paths: Iterable[Path], progress: Progress = ignore_progress) -> Delivery:
+def read_delivery(study: StudyFile, paths: Iterable[Path], progress: Progress = ignore_progress) -> Delivery:
     """A folder stands for the packs and tables in it. One bad file does not stop the rest."""
     delivery, files = Delivery(), rating_files(paths)
     for index, path in enumerate(files):

@@ -15,7 +15,8 @@ from roadjury.engine.fuzzy.rules import RULE_COUNT, RuleBase, published_rule_bas
 from roadjury.engine.panel.owa import DEFAULT_QUANTIFIER, Quantifier
 from roadjury.engine.panel.panel import Panel, pseudonym
 from roadjury.sessions.panel.judgements import MAX_ROUNDS, Answer, Conflict, JudgementLog, Kind
-from roadjury.sessions.study import Study
+from roadjury.sessions.storage.file_format import Topic
+from roadjury.sessions.study_file import StudyFile
 
 MAX_EXPERTS = 1000
 MAX_NAME_LENGTH = 120
@@ -32,6 +33,7 @@ class Expert(NamedTuple):
     included: bool
     removed: bool
     invited_round: int
+    is_simulated: bool = False
 
     @property
     def pseudonym(self) -> str:
@@ -52,33 +54,36 @@ class Vote(NamedTuple):
 
 
 class PanelStore:
-    """Any number of these may share a study; each notices what the others write."""
+    """`study.panel`: the experts, their ratings round by round, and the rule bases."""
 
-    def __init__(self, study: Study) -> None:
+    def __init__(self, study: StudyFile) -> None:
         self.study = study
         self.log = JudgementLog(study)
 
     # Experts
 
     def experts(self, *, with_removed: bool = False) -> list[Expert]:
-        rows = self.study.query(
+        rows = self.study.database.query(
             "SELECT * FROM expert WHERE ? OR NOT removed ORDER BY number", (with_removed,)
         )
         return [Expert(*row) for row in rows]
 
     def expert(self, expert_id: str) -> Expert | None:
-        rows = self.study.query("SELECT * FROM expert WHERE id = ?", (expert_id,))
+        rows = self.study.database.query("SELECT * FROM expert WHERE id = ?", (expert_id,))
         return Expert(*rows[0]) if rows else None
 
     def expert_named(self, name: str) -> Expert | None:
         key = tidy_name(name).casefold()
-        rows = self.study.query("SELECT id, name FROM expert WHERE NOT removed")
+        rows = self.study.database.query("SELECT id, name FROM expert WHERE NOT removed")
         return next((self.expert(id_) for id_, known in rows if known.casefold() == key), None)
 
-    def add_expert(self, name: str, ratings: Ints | None = None) -> Expert:
+    def add_expert(self, name: str, ratings: Ints | None = None, *, is_simulated: bool = False) -> Expert:
         """`ratings`, shape (135,), become their answers in round one."""
         with self.study.transaction():
-            expert = self.admit(uuid.uuid4().hex, self._checked_name(name))
+            expert = self.admit(uuid.uuid4().hex, self._checked_name(name))._replace(
+                is_simulated=is_simulated
+            )
+            self.update([expert], "is_simulated", is_simulated)
             if ratings is not None:
                 answers = {rule: Answer(Kind.RATED, term) for rule, term in enumerate(ratings) if term}
                 self.log.record(expert.id, 1, answers)
@@ -86,8 +91,8 @@ class PanelStore:
 
     def admit(self, expert_id: str, name: str, number: int | None = None) -> Expert:
         """An expert who has an id already. They keep their number too if it is free."""
-        with self.study.transaction() as changes:
-            taken = {row[0] for row in self.study.query("SELECT number FROM expert")}
+        with self.study.database.transaction() as changes:
+            taken = {row[0] for row in self.study.database.query("SELECT number FROM expert")}
             if len(taken) >= MAX_EXPERTS:
                 raise InputError(f"A study holds at most {MAX_EXPERTS:,} experts.")
             if number is None or number in taken:
@@ -102,7 +107,7 @@ class PanelStore:
 
     def update(self, experts: Iterable[Expert], column: str, value: object) -> None:
         """Sets `included`, `removed` or another column. No rating is ever deleted."""
-        with self.study.transaction() as changes:
+        with self.study.database.transaction() as changes:
             changes.executemany(
                 f"UPDATE expert SET {column} = ? WHERE id = ?", [(value, e.id) for e in experts]
             )
@@ -118,10 +123,16 @@ class PanelStore:
     # Rounds
 
     def rounds(self) -> list[int]:
-        return [1, *(row[0] for row in self.study.query("SELECT DISTINCT round FROM round_rule ORDER BY 1"))]
+        return [
+            1,
+            *(
+                row[0]
+                for row in self.study.database.query("SELECT DISTINCT round FROM round_rule ORDER BY 1")
+            ),
+        ]
 
     def last_round(self) -> int:
-        return self.study.query("SELECT ifnull(max(round), 1) FROM round_rule")[0][0]
+        return self.study.database.query("SELECT ifnull(max(round), 1) FROM round_rule")[0][0]
 
     def round_for(self, expert: Expert) -> int:
         """The latest, but a latecomer finishes the blind first round before seeing others' answers."""
@@ -131,12 +142,16 @@ class PanelStore:
     def round_rules(self, round_: int) -> list[int]:
         if round_ == 1:
             return list(range(RULE_COUNT))
-        rows = self.study.query("SELECT rule FROM round_rule WHERE round = ? ORDER BY rule", (round_,))
+        rows = self.study.database.query(
+            "SELECT rule FROM round_rule WHERE round = ? ORDER BY rule", (round_,)
+        )
         return [row[0] for row in rows]
 
     def feedback(self, round_: int) -> dict[int, Feedback]:
         """By rule; nothing in round one."""
-        rows = self.study.query("SELECT rule, votes, comments FROM round_rule WHERE round = ?", (round_,))
+        rows = self.study.database.query(
+            "SELECT rule, votes, comments FROM round_rule WHERE round = ?", (round_,)
+        )
         return {rule: Feedback(tuple(json.loads(v)), tuple(json.loads(c))) for rule, v, c in rows}
 
     def open_round(self, rules: Iterable[int], number: int | None = None) -> int:
@@ -152,7 +167,7 @@ class PanelStore:
             texts = {text for expert_id, text in comments.get(rule, {}).items() if expert_id in members}
             # In alphabetical order, so that a comment's place does not give its author away.
             feedback[rule] = Feedback(tuple(votes[rule].tolist()), tuple(sorted(texts)))
-        with self.study.transaction() as changes:
+        with self.study.database.transaction() as changes:
             self.add_feedback(number, feedback)
             begun = "id IN (SELECT expert FROM judgement WHERE kind > 0)"
             changes.execute(f"UPDATE expert SET invited_round = ? WHERE {begun}", (number,))
@@ -160,7 +175,7 @@ class PanelStore:
 
     def add_feedback(self, round_: int, feedback: dict[int, Feedback]) -> None:
         rows = [(round_, rule, json.dumps(f.votes), json.dumps(f.comments)) for rule, f in feedback.items()]
-        with self.study.transaction() as changes:
+        with self.study.database.transaction() as changes:
             changes.executemany("INSERT INTO round_rule VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING", rows)
 
     # Ratings
@@ -172,7 +187,7 @@ class PanelStore:
 
     @quantifier.setter
     def quantifier(self, quantifier: Quantifier) -> None:
-        self.study.set_setting("quantifier", [quantifier.a, quantifier.b])
+        self.study.set_setting("quantifier", [quantifier.a, quantifier.b], Topic.PANEL)
 
     def members(self) -> list[Expert]:
         """The experts who count, in the order of `panel()`."""
@@ -226,7 +241,9 @@ class PanelStore:
         panel = self.panel()
         bases = {LIVE: panel.rule_base} if panel.has_ratings else {}
         bases[PUBLISHED] = published_rule_base()
-        for name, values in self.study.query("SELECT name, rule_values FROM frozen_rule_base ORDER BY rowid"):
+        for name, values in self.study.database.query(
+            "SELECT name, rule_values FROM frozen_rule_base ORDER BY rowid"
+        ):
             bases[frozen_key(name)] = RuleBase(name, np.frombuffer(values, "<f8"))
         return bases
 
@@ -240,7 +257,7 @@ class PanelStore:
         return self.in_use()[1]
 
     def use_rule_base(self, key: str) -> None:
-        self.study.set_setting("rule_base", key)
+        self.study.set_setting("rule_base", key, Topic.PANEL)
 
     def freeze(self, name: str) -> None:
         """Keeps the live consensus under `name`, for good."""
@@ -250,13 +267,16 @@ class PanelStore:
         if name.casefold() in (base.name.casefold() for base in self.rule_bases().values()):
             raise InputError(f"There is already a rule base called “{name}”. Choose another name.")
         origin = f"{live.name}, round {self.last_round()}; frozen {datetime.now():%Y-%m-%d %H:%M}"
-        with self.study.transaction() as changes:
+        with self.study.database.transaction() as changes:
             values = live.values.astype("<f8").tobytes()
             changes.execute("INSERT INTO frozen_rule_base VALUES (?, ?, ?)", (name, values, origin))
 
     def origins(self) -> dict[str, str]:
         """By key: when, and from what, each frozen rule base was made."""
-        return {frozen_key(n): o for n, o in self.study.query("SELECT name, origin FROM frozen_rule_base")}
+        return {
+            frozen_key(n): o
+            for n, o in self.study.database.query("SELECT name, origin FROM frozen_rule_base")
+        }
 
 
 def frozen_key(name: str) -> str:

@@ -20,7 +20,6 @@ from roadjury.sessions.report.blocks import Block, Column, Section, Table, Text,
 from roadjury.sessions.report.charts import rule_chart
 from roadjury.sessions.report.evidence import Evidence
 from roadjury.sessions.trips.store import TripRecord
-from roadjury.sessions.workload.store import WorkloadStore
 
 MOST_QUALITY_NOTES = 12
 _WORKLOAD = (
@@ -85,7 +84,7 @@ def _agreement(evidence: Evidence) -> Iterator[Block]:
 def workload(evidence: Evidence) -> Section:
     if not evidence.workload_models:
         return Section("Workload", [Text("No workload model has been trained in this study.")])
-    store, rows = WorkloadStore(evidence.study), []
+    store, rows = evidence.study.workload, []
     high = {each.name: each.workload.high_share for each in evidence.drivers if each.workload}
     for driver, model in evidence.workload_models.items():
         figures = ["–"] * 3

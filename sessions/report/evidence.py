@@ -16,10 +16,7 @@ from roadjury.engine.text import readable
 from roadjury.engine.workload.model import WorkloadModel
 from roadjury.sessions.export.study_tables import Disclosure, JudgedFleet, judge_fleet
 from roadjury.sessions.fleet.totals import Totals, totals
-from roadjury.sessions.panel.store import PanelStore
 from roadjury.sessions.study import Study
-from roadjury.sessions.trips.copies import files_not_loaded
-from roadjury.sessions.workload.store import WorkloadStore
 
 LEAST_WINDOWS = 24
 """Fewer scored windows say little about a driver or a trip, so these rank after the others."""
@@ -38,7 +35,7 @@ class Evidence:
 
     @classmethod
     def of(cls, study: Study, disclosure: Disclosure, progress: Progress) -> "Evidence":
-        store, models = PanelStore(study), WorkloadStore(study).personal_models()
+        store, models = study.panel, study.workload.personal_models()
         return cls(study, disclosure, judge_fleet(study, progress), store.panel(), store.in_use()[0], models)
 
     @cached_property
@@ -67,12 +64,12 @@ class Evidence:
     @property
     def panel_is_simulated(self) -> bool:
         """Then its names are no secret, and the report must not pass it off as real."""
-        return all(name.startswith("Simulated expert ") for name in self.panel.names)
+        return all(expert.is_simulated for expert in self.study.panel.members())
 
     @cached_property
     def names_not_loaded(self) -> list[str]:
         """Names only: a cause may quote the log's folder or its coordinates."""
-        return [readable(path.name) for path in files_not_loaded(self.study)]
+        return [readable(path.name) for path in self.study.trips.not_loaded()]
 
     @cached_property
     def has_named_drivers(self) -> bool:

@@ -14,6 +14,11 @@ def log_folder() -> Path:
     return _folder("logs", platformdirs.user_log_path("RoadJury", appauthor=False))
 
 
+def cache_folder() -> Path:
+    """Holds what can be built again, such as the indexes of maps."""
+    return _folder("cache", platformdirs.user_cache_path("RoadJury", appauthor=False))
+
+
 def studies_folder() -> Path:
     """Holds the demo, and studies that the user has not placed anywhere."""
     return _folder("studies", platformdirs.user_data_path("RoadJury", appauthor=False) / "studies")

@@ -9,6 +9,7 @@ import numpy as np
 
 from roadjury.engine.errors import InputError
 from roadjury.engine.kinematics.windows import Status
+from roadjury.engine.messages import Message
 from roadjury.engine.pipeline import Measured, MeasureSettings, measure_file
 from roadjury.engine.text import readable
 from roadjury.engine.trips.trip import ReadOptions
@@ -53,7 +54,7 @@ def import_file(request: ImportRequest) -> Imported:
         trips = measure_file(path, options, request.settings)
         return Imported(path, hash_of(path), stamp, options, request.settings, trips)
     except OSError as error:
-        raise InputError(f"{path}: cannot be read: {error.strerror}") from error
+        raise InputError(Message("files.cannot_read", cause=error.strerror), path) from error
 
 
 def stamp_of(source: Path) -> str:

@@ -31,4 +31,4 @@ def find_moved(records: Sequence[TripRecord], folder: Path, progress: Progress) 
 
 def relink(store: TripStore, found: dict[int, Path]) -> None:
     for trip_id, path in found.items():
-        store.update([trip_id], path=stored_path(path), stamp=stamp_of(path))
+        store.update([trip_id], path=stored_path(path), stamp=stamp_of(path), is_superseded=False)

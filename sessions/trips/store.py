@@ -2,26 +2,37 @@
 
 import json
 import os
-from collections.abc import Collection, Iterable
+import time
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
+from roadjury.engine.batch import Outcome, run_batch
 from roadjury.engine.errors import InputError
 from roadjury.engine.kinematics.windows import Windows
+from roadjury.engine.messages import Message
 from roadjury.engine.pipeline import Measured, MeasureSettings, name_candidates
 from roadjury.engine.progress import Progress, ignore_progress
 from roadjury.engine.trips.trip import ReadOptions, Trip
-from roadjury.sessions.study import Study
+from roadjury.sessions.storage.file_format import Topic
+from roadjury.sessions.storage.trip_arrays import get_arrays, put_arrays
+from roadjury.sessions.study_file import AnyPath, StudyFile
 from roadjury.sessions.trips.log_files import (
     Imported,
+    ImportRequest,
     contains_drive,
+    import_file,
     is_unchanged,
     stored_path,
 )
 
+FileResult = tuple[Path, list[int] | InputError]
+"""A file with the ids of its trips, or with its refusal."""
+NOT_REACHED = Message("trips.not_reached")
+_MEASURED = "measured"
+_SAVE_EVERY_S = 0.25
+_FILES_PER_COMMIT = 100
 LABELS = ("normal", "aggressive")
 
 
@@ -45,6 +56,7 @@ class TripRecord:
     measured_with: str
     summary: str | None
     workload: str | None
+    is_superseded: bool
 
     @property
     def file(self) -> Path:
@@ -65,12 +77,14 @@ class TripRecord:
         from roadjury.engine.trips.loading import load_trips
 
         if problem := self.file_problem():
-            raise InputError(f"{self.path}: the file is {problem}. The Fleet page can relink or reread it.")
+            raise InputError(Message("trips.file_problem", problem=problem), self.file)
         trips = load_trips(self.file, self.read_options, progress)
         return replace(trips[self.position], name=self.name, driver=self.driver)
 
     def file_problem(self) -> str | None:
         """'missing', 'changed' or None. The contents are read only if size or time differ."""
+        if self.is_superseded:
+            return "missing"
         try:
             return None if is_unchanged(self.file, self.stamp, self.sha256) else "changed"
         except OSError:
@@ -78,20 +92,23 @@ class TripRecord:
 
 
 class TripStore:
-    def __init__(self, study: Study) -> None:
+    def __init__(self, study: StudyFile) -> None:
         self._study = study
 
     def __len__(self) -> int:
-        return self._study.query("SELECT count(*) FROM trip")[0][0]
+        return self._study.database.query("SELECT count(*) FROM trip")[0][0]
 
     def records(self) -> list[TripRecord]:
-        return [TripRecord(*row) for row in self._study.query("SELECT * FROM trip ORDER BY id")]
+        return [TripRecord(*row) for row in self._study.database.query("SELECT * FROM trip ORDER BY id")]
 
     def names(self) -> dict[int, str]:
-        return {row["id"]: row["name"] for row in self._study.query("SELECT id, name FROM trip ORDER BY id")}
+        return {
+            row["id"]: row["name"]
+            for row in self._study.database.query("SELECT id, name FROM trip ORDER BY id")
+        }
 
     def record(self, trip_id: int | None) -> TripRecord | None:
-        rows = self._study.query("SELECT * FROM trip WHERE id = ?", (trip_id,))
+        rows = self._study.database.query("SELECT * FROM trip WHERE id = ?", (trip_id,))
         return TripRecord(*rows[0]) if rows else None
 
     def record_of(self, file: Path) -> TripRecord | None:
@@ -100,19 +117,80 @@ class TripStore:
 
     def rated_ids(self) -> set[int]:
         """Of the trips whose workload ratings exist only in the study."""
-        return {row[0] for row in self._study.query("SELECT trip_id FROM workload_rating")}
+        return {row[0] for row in self._study.database.query("SELECT trip_id FROM workload_rating")}
 
     def measured(self, record: TripRecord) -> Measured:
         """From the study alone, so it is quick and needs no file."""
-        rows = self._study.query("SELECT windows FROM trip_windows WHERE trip_id = ?", (record.id,))
-        if not rows:
-            raise InputError(f"{record.name}: the trip has been removed from the study")
-        table = np.frombuffer(rows[0][0], "<f8").reshape(-1, 8)
-        windows = Windows(table[:, 0], table[:, 1], table[:, 2:6], table[:, 6], table[:, 7].astype(np.int8))
-        notes = tuple(json.loads(record.notes))
+        if (arrays := get_arrays(self._study.database, record.id, _MEASURED)) is None:
+            raise InputError(Message("trips.not_measured"), record.name)
+        windows, notes = Windows(**arrays), tuple(map(Message.from_json, json.loads(record.notes)))
         return Measured(
             record.name, record.file, record.driver, record.duration_s, record.distance_km, notes, windows
         )
+
+    def add(
+        self, *paths: AnyPath, options: ReadOptions | None = None, progress: Progress = ignore_progress
+    ) -> list[FileResult]:
+        """Reads logs, and folders of logs, into the study. A refused file does not stop the rest."""
+        return list(self.read(self.requests_for(list(map(Path, paths)), options), progress))
+
+    def requests_for(self, paths: Sequence[Path], options: ReadOptions | None = None) -> list[ImportRequest]:
+        from roadjury.engine.trips.loading import find_trip_sources
+
+        if paths and not (sources := find_trip_sources(paths)):
+            raise InputError(Message("trips.no_logs"), paths[0])
+        settings = self._study.measure_settings
+        return [ImportRequest(source.absolute(), settings, options) for source in sources] if paths else []
+
+    def requests_to_reread(self, paths: Iterable[Path] | None = None) -> list[ImportRequest]:
+        """For the study's logs, or those in `paths`, with their own mappings and the present settings."""
+        records = {record.file: record for record in self.records() if not record.is_superseded}
+        chosen = (
+            records.values() if paths is None else [records[p] for p in dict.fromkeys(paths) if p in records]
+        )
+        settings = self._study.measure_settings
+        return [ImportRequest(r.file, settings, r.read_options, renew_only=True) for r in chosen]
+
+    def read(self, requests: Sequence[ImportRequest], progress: Progress) -> Iterator[FileResult]:
+        """Yields each file once it is saved. Small files share a commit, since commits are slow."""
+        finished: list[Outcome] = []
+        saved_at = 0.0
+        for outcome in run_batch(import_file, requests, progress):
+            finished.append(outcome)
+            if time.monotonic() - saved_at > _SAVE_EVERY_S or len(finished) >= _FILES_PER_COMMIT:
+                yield from self._save(finished)
+                finished, saved_at = [], time.monotonic()
+        yield from self._save(finished)
+
+    def not_loaded(self) -> dict[Path, Message]:
+        """The files that were refused or not reached, each with its cause."""
+        rows = self._study.database.query("SELECT path, cause FROM file_not_loaded ORDER BY rowid")
+        return {Path(os.fsdecode(path)): Message.from_json(json.loads(cause)) for path, cause in rows}
+
+    def note_not_reached(self, paths: Collection[Path]) -> list[Path]:
+        """Lists as not loaded, and returns, those of the files that the study lacks."""
+        unread = sorted(path for path in paths if not self._records_of(path))
+        self._note_not_loaded(dict.fromkeys(unread, NOT_REACHED))
+        return unread
+
+    def forget_not_loaded(self, paths: Iterable[Path]) -> None:
+        with self._study.database.transaction() as changes:
+            rows = [(stored_path(path),) for path in paths]
+            changes.executemany("DELETE FROM file_not_loaded WHERE path = ?", rows, Topic.CACHE)
+
+    def _note_not_loaded(self, causes: Mapping[Path, Message]) -> None:
+        """A refused file alone is not worth a new study file, and does not count as unsaved work."""
+        rows = [(stored_path(path), json.dumps(cause.to_json())) for path, cause in causes.items()]
+        with self._study.database.transaction() as changes:
+            changes.executemany("INSERT OR REPLACE INTO file_not_loaded VALUES (?, ?)", rows, Topic.CACHE)
+
+    def _save(self, outcomes: list[Outcome]) -> list[FileResult]:
+        with self._study.transaction():
+            self._note_not_loaded({o.item.path: o.error.cause for o in outcomes if o.error})
+            return [
+                (o.item.path, self.put(o.result, renew_only=o.item.renew_only) if o.result else o.error or [])
+                for o in outcomes
+            ]
 
     def put(self, imported: Imported, *, renew_only: bool = False) -> list[int]:
         """Adds a file's trips. One that the study has already is renewed, keeping its driver and label.
@@ -122,7 +200,7 @@ class TripStore:
         from roadjury.engine.trips.options import options_to_json
 
         ids = []
-        with self._study.transaction() as changes:
+        with self._study.database.transaction() as changes:
             known = {record.origin: record for record in self._records_of(imported.path)}
             for position, trip in enumerate(imported.trips):
                 fields = {
@@ -133,7 +211,7 @@ class TripStore:
                     "options": options_to_json(imported.options),
                     "duration_s": trip.duration_s,
                     "distance_km": trip.distance_km,
-                    "notes": json.dumps(trip.notes),
+                    "notes": json.dumps([note.to_json() for note in trip.notes]),
                     "measured_with": json.dumps(asdict(imported.settings)),
                     "summary": None,
                     "workload": None,
@@ -144,8 +222,6 @@ class TripStore:
                 elif renew_only and not earlier:
                     continue
                 else:
-                    if earlier:
-                        self.update([earlier.id], path=stored_path(Path(f"{earlier.file} (replaced)")))
                     named = trip.renamed(self._unused_name(trip.name, imported.path))
                     fields |= {
                         "name": named.name,
@@ -156,37 +232,37 @@ class TripStore:
                     trip_id = changes.execute(
                         f"INSERT INTO trip ({', '.join(fields)}) VALUES ({marks})", [*fields.values()]
                     )
-                changes.execute(
-                    "INSERT OR REPLACE INTO trip_windows VALUES (?, ?)", (trip_id, _pack(trip.windows))
-                )
+                put_arrays(self._study.database, trip_id, _MEASURED, vars(trip.windows))
                 ids.append(trip_id)
+            gone = {r.id for r in known.values() if r.sha256 != imported.sha256}.difference(ids)
+            self.update(gone, is_superseded=True)
+            self.forget_not_loaded([imported.path])
         return ids
 
     def update(self, trip_ids: Iterable[int], **fields: Any) -> None:
         """Sets columns, such as `driver` or `label`, to one value for all."""
         assignments = ", ".join(f"{name} = ?" for name in fields)
-        with self._study.transaction() as changes:
+        with self._study.database.transaction() as changes:
             changes.executemany(
                 f"UPDATE trip SET {assignments} WHERE id = ?", [(*fields.values(), i) for i in trip_ids]
             )
 
     def keep(self, column: str, results: Iterable[tuple[TripRecord, str]]) -> None:
         """Caches results in `summary` or `workload`, unless the trip has been read again since."""
-        if self._study.problem:
-            return  # They can be computed again, so they must not count as unsaved work.
         same = "id = ? AND sha256 = ? AND options = ? AND measured_with = ?"
         rows = [(text, r.id, r.sha256, r.options, r.measured_with) for r, text in results]
-        with self._study.transaction() as changes:
-            changes.executemany(f"UPDATE trip SET {column} = ? WHERE {same}", rows)
+        with self._study.database.transaction() as changes:
+            changes.executemany(f"UPDATE trip SET {column} = ? WHERE {same}", rows, Topic.CACHE)
 
     def remove(self, trip_ids: Iterable[int]) -> None:
         """From the study; the files stay."""
-        with self._study.transaction() as changes:
+        with self._study.database.transaction() as changes:
             changes.executemany("DELETE FROM trip WHERE id = ?", [(trip_id,) for trip_id in trip_ids])
 
     def _records_of(self, file: Path) -> list[TripRecord]:
-        rows = self._study.query(
-            "SELECT * FROM trip WHERE path = ? ORDER BY id", (stored_path(file.absolute()),)
+        rows = self._study.database.query(
+            "SELECT * FROM trip WHERE path = ? AND NOT is_superseded ORDER BY id",
+            (stored_path(file.absolute()),),
         )
         return [TripRecord(*row) for row in rows]
 
@@ -197,7 +273,7 @@ class TripStore:
         return next(
             each
             for each in name_candidates(name, path)
-            if not self._study.query("SELECT 1 FROM trip WHERE name = ?", (each,))
+            if not self._study.database.query("SELECT 1 FROM trip WHERE name = ?", (each,))
         )
 
 
@@ -207,8 +283,3 @@ def _renamed(known: Collection[TripRecord], imported: Imported, position: int) -
     if is_same and len(known) == len(imported.trips):
         return next((record for record in known if record.position == position), None)
     return None
-
-
-def _pack(windows: Windows) -> bytes:
-    columns = [windows.start_s, windows.end_s, windows.features, windows.speed_limit_kmh, windows.status]
-    return np.column_stack(columns).astype("<f8").tobytes()

@@ -7,8 +7,7 @@ from roadjury.engine.batch import run_batch
 from roadjury.engine.progress import Progress
 from roadjury.engine.workload.model import WorkloadModel, workload_trace
 from roadjury.sessions.study import Study
-from roadjury.sessions.trips.store import TripRecord, TripStore
-from roadjury.sessions.workload.store import WorkloadStore
+from roadjury.sessions.trips.store import TripRecord
 
 
 @dataclass(frozen=True)
@@ -24,7 +23,7 @@ def kept_workload(record: TripRecord, model_keys: dict[str | None, str]) -> Trip
 
 def estimate_workloads(study: Study, progress: Progress) -> dict[int, TripWorkload]:
     """Reads the files of the trips that have a model and no kept result. Returns theirs, by trip id."""
-    trips, models = TripStore(study), WorkloadStore(study)
+    trips, models = study.trips, study.workload
     keys = models.model_keys()
     records = [record for record in trips.records() if not kept_workload(record, keys)]
     tasks = [(record, model) for record in records if (model := models.model_for(record.driver))]

@@ -14,7 +14,8 @@ from roadjury.engine.text import natural_key
 from roadjury.engine.workload.model import WorkloadModel
 from roadjury.engine.workload.model_json import model_from_json, model_to_json
 from roadjury.engine.workload.ratings import Ratings
-from roadjury.sessions.study import Study
+from roadjury.sessions.storage.file_format import Topic
+from roadjury.sessions.study_file import StudyFile
 
 RECORDED = "recorded"
 _SCALES = "workload_scale_tops"
@@ -44,11 +45,13 @@ class Trained:
 
 
 class WorkloadStore:
-    def __init__(self, study: Study) -> None:
+    def __init__(self, study: StudyFile) -> None:
         self._study = study
 
     def ratings(self, trip_id: int) -> StoredRatings | None:
-        rows = self._study.query("SELECT steps, source FROM workload_rating WHERE trip_id = ?", (trip_id,))
+        rows = self._study.database.query(
+            "SELECT steps, source FROM workload_rating WHERE trip_id = ?", (trip_id,)
+        )
         if not rows:
             return None
         return StoredRatings(
@@ -57,14 +60,14 @@ class WorkloadStore:
 
     def set_ratings(self, trip_id: int, ratings: Ratings, source: str) -> None:
         steps = np.column_stack([ratings.time_s, ratings.values]).astype("<f8").tobytes()
-        with self._study.transaction() as changes:
+        with self._study.database.transaction() as changes:
             changes.execute(
                 "INSERT OR REPLACE INTO workload_rating SELECT id, ?, ?, ? FROM trip WHERE id = ?",
                 (source, uuid.uuid4().hex, steps, trip_id),
             )
 
     def remove_ratings(self, trip_id: int) -> None:
-        with self._study.transaction() as changes:
+        with self._study.database.transaction() as changes:
             changes.execute("DELETE FROM workload_rating WHERE trip_id = ?", (trip_id,))
 
     def scale_top(self, driver: str) -> int | None:
@@ -72,11 +75,11 @@ class WorkloadStore:
         return self._study.setting(_SCALES, {}).get(driver)
 
     def set_scale_top(self, driver: str, top: int) -> None:
-        self._study.set_setting(_SCALES, self._study.setting(_SCALES, {}) | {driver: top})
+        self._study.set_setting(_SCALES, self._study.setting(_SCALES, {}) | {driver: top}, Topic.WORKLOAD)
 
     def model_keys(self) -> dict[str | None, str]:
         """By driver; the pooled model's is under None. A key changes whenever its model does."""
-        return dict(map(tuple, self._study.query("SELECT driver, key FROM workload_model")))
+        return dict(map(tuple, self._study.database.query("SELECT driver, key FROM workload_model")))
 
     def model_for(self, driver: str) -> WorkloadModel | None:
         """The driver's own model, else the pooled one."""
@@ -88,12 +91,12 @@ class WorkloadStore:
     def personal_models(self) -> dict[str, WorkloadModel]:
         """Of the drivers who have trips in the study."""
         query = "SELECT driver FROM workload_model WHERE driver IN (SELECT driver FROM trip)"
-        drivers = sorted((row["driver"] for row in self._study.query(query)), key=natural_key)
+        drivers = sorted((row["driver"] for row in self._study.database.query(query)), key=natural_key)
         return {driver: model for driver in drivers if (model := self._model(driver))}
 
     def stamps(self, driver: str) -> dict[str, Stamp]:
         """By the name of each of the driver's trips."""
-        rows = self._study.query(
+        rows = self._study.database.query(
             """SELECT name, sha256, options, workload_rating.key FROM trip
                LEFT JOIN workload_rating ON trip_id = trip.id WHERE driver = ?""",
             (driver,),
@@ -102,7 +105,7 @@ class WorkloadStore:
 
     def is_outdated(self, driver: str) -> bool:
         """Whether the trips or ratings behind the driver's own model have changed, or ratings were added."""
-        rows = self._study.query("SELECT stamps FROM workload_model WHERE driver = ?", (driver,))
+        rows = self._study.database.query("SELECT stamps FROM workload_model WHERE driver = ?", (driver,))
         then = json.loads(rows[0]["stamps"]) if rows else None
         return then is not None and then != _rated(self.stamps(driver), then)
 
@@ -119,18 +122,18 @@ class WorkloadStore:
         ]
         if trained.pooled:
             rows.append((None, uuid.uuid4().hex, "{}", model_to_json(trained.pooled)))
-        with self._study.transaction() as changes:
+        with self._study.database.transaction() as changes:
             for row in rows:
                 changes.execute("DELETE FROM workload_model WHERE driver IS ?", row[:1])
                 changes.execute("INSERT INTO workload_model VALUES (?, ?, ?, ?)", row)
 
     def remove_model(self, driver: str) -> None:
         """The driver's own, and the pooled one, which may have learnt from the same ratings."""
-        with self._study.transaction() as changes:
+        with self._study.database.transaction() as changes:
             changes.execute("DELETE FROM workload_model WHERE driver = ? OR driver IS NULL", (driver,))
 
     def _model(self, driver: str | None) -> WorkloadModel | None:
-        rows = self._study.query("SELECT model FROM workload_model WHERE driver IS ?", (driver,))
+        rows = self._study.database.query("SELECT model FROM workload_model WHERE driver IS ?", (driver,))
         try:
             return _parsed(rows[0]["model"]) if rows else None
         except InputError as error:

@@ -10,7 +10,7 @@ from roadjury.engine.workload.learners import DEFAULT_SETTINGS, TrainingSettings
 from roadjury.engine.workload.ratings import logged_ratings
 from roadjury.engine.workload.training import check_ratings, train, train_pooled
 from roadjury.sessions.study import Study
-from roadjury.sessions.trips.store import TripRecord, TripStore
+from roadjury.sessions.trips.store import TripRecord
 from roadjury.sessions.workload.store import Trained, WorkloadStore
 
 _READING = 0.15
@@ -24,9 +24,9 @@ def train_study(
     progress: Progress = ignore_progress,
 ) -> Trained:
     """Personal models for `drivers` (default: all who have ratings), and a new pooled model."""
-    store = WorkloadStore(study)
+    store = study.workload
     by_driver: dict[str, list[TripRecord]] = {}
-    for record in TripStore(study).records():
+    for record in study.trips.records():
         by_driver.setdefault(record.driver, []).append(record)
     known = store.personal_models()
     asked = [driver for driver in by_driver if drivers is None or driver in drivers]

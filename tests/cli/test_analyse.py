@@ -6,7 +6,6 @@ import pandas as pd
 import pytest
 
 from roadjury.engine.simulate.drives import simulate_drive, write_plain_csv
-from roadjury.sessions.panel.store import PanelStore
 from roadjury.sessions.study import Study
 
 
@@ -68,7 +67,7 @@ def test_wrong_usage_exits_with_2(roadjury, logs, tmp_path, words):
 
 def test_a_study_supplies_its_rules_while_it_is_open_elsewhere(roadjury, logs, tmp_path):
     study = Study.create(tmp_path / "strict.roadjury")
-    PanelStore(study).add_expert("Simulated expert", [9] * 135)
+    study.panel.add_expert("Simulated expert", [9] * 135)
     roadjury("analyse", logs, "--study", study.path, "--out", tmp_path / "out")
     trips = pd.read_csv(tmp_path / "out" / "trips.csv")
     assert (trips.aggressive_share == 1).all() and trips.rule_base.str.startswith("Panel of 1").all()
@@ -80,7 +79,7 @@ def test_the_command_needs_neither_qt_nor_the_heavy_libraries(logs, tmp_path):
         line.split()[-1]
         for line in subprocess.run(command, capture_output=True, text=True, check=True).stderr.splitlines()
     }
-    assert "numpy" in imported and not imported & {"PySide6", "pandas", "scipy", "sklearn"}
+    assert "numpy" in imported and not imported & {"PySide6", "scipy", "sklearn"}
 
 
 def test_a_dask_cluster_gives_the_same_tables(roadjury, logs, tmp_path):

@@ -6,7 +6,6 @@ import pytest
 
 from roadjury.engine.fuzzy.rules import INPUTS, RULE_INDEX, published_rule_base
 from roadjury.engine.panel.owa import PRESETS
-from roadjury.sessions.panel.store import PanelStore
 from roadjury.sessions.study import Study
 
 
@@ -46,7 +45,7 @@ def test_the_real_panel_gives_the_built_in_rules_and_its_known_statistics(roadju
 
 
 def test_a_study_brings_its_quantifier_and_keeps_its_names_private(roadjury, tmp_path):
-    store = PanelStore(Study.create(tmp_path / "study.roadjury"))
+    store = Study.create(tmp_path / "study.roadjury").panel
     store.add_expert("Anna", np.full(135, 2))
     store.add_expert("Ben", np.full(135, 9))
     store.quantifier = PRESETS["as many as possible"]

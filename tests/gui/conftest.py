@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication
 
 from roadjury.engine.simulate.driver import Harsh
 from roadjury.engine.simulate.drives import simulate_drive, write_plain_csv
-from roadjury.gui.app import dispose
+from roadjury.gui.qt_guards import dispose
 from roadjury.gui.shell.waiting import wait_until_idle
 from roadjury.gui.shell.window import MainWindow
 from roadjury.gui.widgets.theme import apply_theme
@@ -33,7 +33,7 @@ def window(themed_app, qtbot, tmp_path):
     window.activateWindow()
     wait_until_idle(window)
     yield window
-    window.workspace.study.has_unsaved_changes = False
+    window.workspace.study.database.has_unsaved_changes = False
     window.close()
     dispose(window)
     qtbot.waitUntil(lambda: not any(t.name.startswith("job ") for t in threading.enumerate()), timeout=60_000)

@@ -29,15 +29,13 @@ def test_closing_the_window_leaves_a_whole_study(window, release):
     assert window.close()
     release()
     reopened = Study.open(window.workspace.study.path)
-    assert reopened.problem is None and reopened.query("SELECT count(*) FROM trip")[0][0] == 6
+    assert reopened.problem is None and reopened.database.query("SELECT count(*) FROM trip")[0][0] == 6
 
 
 def test_a_deleted_trip_and_expert_do_not_come_back(window, release, settle):
     workspace = window.workspace
     workspace.trips.remove([1])
     workspace.panel.update(workspace.panel.experts()[:1], "removed", True)
-    workspace.trips_changed.emit()
-    workspace.panel_changed.emit()
     release()
     settle()
     fleet = page(window, "fleet")

@@ -8,7 +8,6 @@ from roadjury.engine.workload.examples import Protocol
 from roadjury.engine.workload.model import Learner
 from roadjury.gui.widgets import dialogs
 from roadjury.sessions.study import Study
-from roadjury.sessions.workload.store import WorkloadStore
 
 LEFT, Key = Qt.MouseButton.LeftButton, Qt.Key
 
@@ -74,7 +73,7 @@ def walk(window, qtbot, settle, drop, tmp_path, monkeypatch):
         )
         settle()
         np.testing.assert_array_equal(window.view.current.pane.trip.workload.estimate, estimate)
-        return WorkloadStore(window.workspace.study).model_for(driver)
+        return window.workspace.study.workload.model_for(driver)
 
     return go
 

@@ -3,6 +3,7 @@
 import multiprocessing
 import os
 import random
+import shutil
 import time
 from itertools import count
 
@@ -16,11 +17,8 @@ from roadjury.engine.workload.model import Learner
 from roadjury.engine.workload.simulated import simulate_workload
 from roadjury.sessions.panel.packs import Pack, export_pack, merge_packs
 from roadjury.sessions.panel.rating_session import RatingSession
-from roadjury.sessions.panel.store import PanelStore
 from roadjury.sessions.study import Study
 from roadjury.sessions.trips.log_files import ImportRequest, import_file
-from roadjury.sessions.trips.store import TripStore
-from roadjury.sessions.workload.store import WorkloadStore
 from roadjury.sessions.workload.training import train_study
 
 pytestmark = [
@@ -61,11 +59,11 @@ def kill_at_random(path, work, times, longest_s):
 
 def test_every_judgement_shown_as_accepted_survives(tmp_path):
     study = Study.create(tmp_path / "study.roadjury")
-    expert = PanelStore(study).add_expert("Simulated expert")
+    expert = study.panel.add_expert("Simulated expert")
     study.close()
 
     def rate(study):
-        session = RatingSession(PanelStore(study), expert)
+        session = RatingSession(study.panel, expert)
         session.begin(is_short=False)
         while (rule := session.rule) is not None:
             session.rate(rule % 9 + 1)
@@ -73,7 +71,7 @@ def test_every_judgement_shown_as_accepted_survives(tmp_path):
 
     survived = 0
     for reopened, accepted in kill_at_random(study.path, rate, 120, 0.04):
-        ratings = PanelStore(reopened).panel().ratings[0]
+        ratings = reopened.panel.panel().ratings[0]
         assert all(ratings[rule] == rule % 9 + 1 for rule in accepted)
         assert (ratings > 0).sum() - len(accepted) in (0, 1)
         survived += len(accepted)
@@ -82,10 +80,10 @@ def test_every_judgement_shown_as_accepted_survives(tmp_path):
 
 def test_a_merge_lands_whole_or_not_at_all(tmp_path):
     source = Study.create(tmp_path / "source.roadjury")
-    source.write_copy(tmp_path / "study.roadjury")
+    shutil.copy(source.path, tmp_path / "study.roadjury")
     for number, ratings in enumerate(simulate_ratings(6)):
         export_pack(
-            store := PanelStore(source),
+            store := source.panel,
             store.add_expert(f"Simulated expert {number}", ratings),
             tmp_path / f"{number}.rjpack",
         )
@@ -94,21 +92,21 @@ def test_a_merge_lands_whole_or_not_at_all(tmp_path):
     def merge(study):
         for pack in packs:
             study.backup("before merging")
-            yield merge_packs(PanelStore(study), [pack])[0].expert.name
+            yield merge_packs(study.panel, [pack])[0].expert.name
 
     for reopened, accepted in kill_at_random(tmp_path / "study.roadjury", merge, 50, 0.08):
-        panel = PanelStore(reopened).panel()
+        panel = reopened.panel.panel()
         assert set(accepted) <= set(panel.names) and (panel.ratings > 0).sum() == RULE_COUNT * len(panel)
 
 
 def test_training_leaves_the_ratings_and_a_whole_model_or_none(tmp_path):
     study = Study.create(tmp_path / "study.roadjury")
-    PanelStore(study).add_expert("Simulated expert", simulate_ratings(1)[0])
+    study.panel.add_expert("Simulated expert", simulate_ratings(1)[0])
     drive = simulate_drive(0, 600, rate_hz=2)
     write_plain_csv(
         drive, tmp_path / "drive.csv", extra={"workload": simulate_workload(drive.truth, drive.time_s, 0, 0)}
     )
-    TripStore(study).put(import_file(ImportRequest(tmp_path / "drive.csv", study.measure_settings)))
+    study.trips.put(import_file(ImportRequest(tmp_path / "drive.csv", study.measure_settings)))
     settings = TrainingSettings(Learner.CONTEXT)
     trained = train_study(study, None, settings)
     study.close()
@@ -116,11 +114,11 @@ def test_training_leaves_the_ratings_and_a_whole_model_or_none(tmp_path):
     def train(study):
         # Only storing touches the file, so the kills are aimed there.
         for number in count():
-            WorkloadStore(study).put(trained)
+            study.workload.put(trained)
             yield number
 
     for reopened, accepted in kill_at_random(study.path, train, 30, 0.04):
-        models = WorkloadStore(reopened)
+        models = reopened.workload
         assert len(models.model_keys()) in ((2,) if accepted else (0, 2))
         assert bool(models.model_for("drive")) == bool(models.model_keys())
-        assert PanelStore(reopened).panel().ratings.all()
+        assert reopened.panel.panel().ratings.all()

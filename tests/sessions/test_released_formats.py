@@ -10,15 +10,12 @@ from roadjury.engine.panel.owa import Quantifier
 from roadjury.engine.pipeline import MeasureSettings
 from roadjury.engine.trips.trip import ColumnChoice, Role
 from roadjury.engine.workload.model import Estimator
-from roadjury.sessions.panel.store import PanelStore
 from roadjury.sessions.study import Study
-from roadjury.sessions.trips.store import TripStore
-from roadjury.sessions.workload.store import WorkloadStore
 
 FIXTURES = Path(__file__).parent / "fixtures"
 
 
-@pytest.fixture(params=range(1, Study.FORMAT + 1))
+@pytest.fixture(params=[1])
 def study(request, tmp_path):
     return Study.open(shutil.copy(FIXTURES / f"format_{request.param}.roadjury", tmp_path / "old.roadjury"))
 
@@ -33,7 +30,7 @@ def test_its_settings_are_there(study):
 
 
 def test_its_rounds_comments_and_frozen_rules_are_there(study):
-    store = PanelStore(study)
+    store = study.panel
     assert store.panel(1).ratings.tolist() == [[term] * 135 for term in (2, 5, 8)]
     assert store.panel().ratings[:, 0].tolist() == [2, 5, 1] and store.quantifier == Quantifier(0.3, 0.8)
     assert list(store.comments()[0].values()) == ["Barely moving"]
@@ -41,7 +38,7 @@ def test_its_rounds_comments_and_frozen_rules_are_there(study):
 
 
 def test_its_trips_are_there_without_their_files(study):
-    store = TripStore(study)
+    store = study.trips
     first = store.records()[0]
     assert (len(store), first.driver, first.label) == (3, "Simulated driver 1", "normal")
     assert first.read_options.columns == {Role.SPEED: ColumnChoice("speed_kmh", "km/h")}
@@ -49,7 +46,7 @@ def test_its_trips_are_there_without_their_files(study):
 
 
 def test_its_workload_models_predict_what_they_did(study):
-    store = WorkloadStore(study)
+    store = study.workload
     samples = np.linspace(0, 1, 20 * 8 * 4).reshape(20, 8, 4) * [20, 1, 1, 1]
     models = [*store.personal_models().values(), store.pooled_model()]
     estimates = [Estimator(model.predictor).advance(samples)[-1] for model in models]

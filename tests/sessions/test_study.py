@@ -41,7 +41,7 @@ def test_a_failed_transaction_changes_nothing(path):
 
 
 def test_an_unplaced_study_reaches_the_disk_with_its_first_change_and_replaces_nothing(path):
-    study = Study(path)
+    study = Study.untitled(path)
     assert list(path.parent.iterdir()) == [path]
     study.set_setting("first", 7)
     assert (Study.read(study.path).setting("first"), Study.read(path).setting("first")) == (7, 1)
@@ -58,7 +58,7 @@ def test_a_file_copied_over_the_open_study_is_left_whole_and_the_work_is_kept(pa
     other = tmp_path / "other.roadjury"
     theirs = Study.create(other) if twin == "another study" else Study.open(shutil.copy(path, other))
     study, problems = Study.open(path), []
-    study.on_problem = problems.append
+    study.database.on_problem = problems.append
     study.set_setting("second", "ours")
     theirs.set_setting("second", "theirs")
     copied = other.read_bytes()[: 5000 if twin == "half a study" else None]
@@ -105,8 +105,8 @@ def test_an_unusable_file_is_refused_by_name_and_left_untouched(path, kind):
 
 
 def fill_the_disk(study):
-    pages = study._file.execute("PRAGMA page_count").fetchone()[0]
-    study._file.execute(f"PRAGMA max_page_count = {pages}")
+    pages = study.database._file.execute("PRAGMA page_count").fetchone()[0]
+    study.database._file.execute(f"PRAGMA max_page_count = {pages}")
 
 
 def pull_the_stick(study):
@@ -120,10 +120,10 @@ def test_a_failing_disk_is_reported_at_once_and_everything_can_be_saved_elsewher
     path, tmp_path, fault, cause
 ):
     study, problems = Study.open(path), []
-    study.on_problem = problems.append
+    study.database.on_problem = problems.append
     fault(study)
     study.set_setting("second", "x" * 50_000)
-    assert cause in problems[0] and study.has_unsaved_changes
+    assert cause in str(problems[0]) and study.has_unsaved_changes
     study.save_as(tmp_path / "rescued.roadjury")
     study.set_setting("third", 3)
     rescued = Study.read(tmp_path / "rescued.roadjury")
@@ -140,10 +140,10 @@ def test_a_read_only_folder_is_reported_on_opening(path):
     # Root may write anywhere, so the child gives up being root once it is in the folder.
     script = """if True:
         import os, sys; from pathlib import Path; from roadjury.sessions.study import Study
-        study = Study(Path(sys.argv[1]))
-        file = study._load()
+        import filelock
+        study, number = Study._load(sys.argv[1])
         if os.getuid() == 0: os.setuid(65534)
-        study._attach(file)
+        study.database.start_saving(number)
         print(study.problem, study.setting("first"))"""
     path.parent.chmod(0o555)
     output = subprocess.check_output([sys.executable, "-c", script, path], text=True)
@@ -156,7 +156,7 @@ def test_a_second_program_is_told_at_once_and_cannot_overwrite_the_first(path):
     path.read_bytes()  # As a file dialog does. It drops every lock that SQLite holds in this process.
     script = """if True:
         import sys; from pathlib import Path; from roadjury.sessions.study import Study
-        print(ascii(Study.open(Path(sys.argv[1])).problem))"""
+        print(ascii(str(Study.open(Path(sys.argv[1])).problem)))"""
     assert "open in another program" in subprocess.check_output(
         [sys.executable, "-c", script, path], text=True
     )

@@ -14,7 +14,7 @@ from roadjury.gui.plots.base import ask_to_save_picture
 from roadjury.gui.state.workspace import Workspace
 from roadjury.gui.widgets import dialogs
 from roadjury.gui.widgets.basics import button
-from roadjury.sessions.storage.files import write_workbook
+from roadjury.sessions.export.table_files import write_workbook
 from roadjury.sessions.trips.store import TripRecord
 
 _JOB = "compare"

@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from roadjury.engine.text import counted
+from roadjury.gui.pages.importing.dialog import choose_columns
 from roadjury.gui.pages.page import Page
 from roadjury.gui.widgets import dialogs
 from roadjury.sessions.trips.relinking import find_moved, relink
@@ -35,7 +36,7 @@ class TripActions:
 
     def choose_columns(self) -> None:
         record = self._selected()[0]
-        self._workspace.importer.choose_columns(self._page, record.file, record.read_options)
+        choose_columns(self._page, self._workspace, record.file, record.read_options)
 
     def remove_selected(self) -> None:
         self.remove(self._selected())
@@ -49,14 +50,12 @@ class TripActions:
             if self._workspace.followed_path in {record.file for record in records}:
                 self._workspace.unfollow_requested.emit()
             self._workspace.trips.remove(record.id for record in records)
-            self._workspace.trips_changed.emit()
 
     def relink(self, missing: list[TripRecord]) -> None:
         def found(paths: dict[int, Path]) -> None:
             with self._workspace.study.transaction():
                 relink(self._workspace.trips, paths)
             self._workspace.message.emit(f"Found {len(paths)} of {counted(len(missing), 'missing trip')}.")
-            self._workspace.trips_changed.emit()
 
         if folder := dialogs.ask_folder(self._page, "The folder that holds the moved files"):
             self._workspace.jobs.run(
@@ -65,4 +64,3 @@ class TripActions:
 
     def _update(self, **fields: str | None) -> None:
         self._workspace.trips.update([record.id for record in self._selected()], **fields)
-        self._workspace.trips_changed.emit()

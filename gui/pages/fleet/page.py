@@ -15,18 +15,18 @@ from roadjury.engine.text import counted, natural_key, plural
 from roadjury.gui.pages.fleet.actions import TripActions
 from roadjury.gui.pages.fleet.columns import OPTIONAL_COLUMNS, driver_columns, trip_columns
 from roadjury.gui.pages.fleet.not_loaded import NotLoaded
+from roadjury.gui.pages.importing.dialog import choose_columns
 from roadjury.gui.pages.page import Page
-from roadjury.gui.state.importer import CANCELLED
 from roadjury.gui.state.workspace import Workspace
 from roadjury.gui.widgets.basics import STRETCH, Figure, boxed, button, card, label, menu_button, row
-from roadjury.gui.widgets.notice import Notice
+from roadjury.gui.widgets.notice import Notice, cause_of
 from roadjury.gui.widgets.share_bar import ShareBar
 from roadjury.gui.widgets.table import RecordTable
 from roadjury.sessions.fleet.totals import FleetRow, Totals, driver_totals, fleet_rows, totals
 from roadjury.sessions.panel.store import PUBLISHED
 from roadjury.sessions.trips.copies import copies
+from roadjury.sessions.trips.store import NOT_REACHED
 from roadjury.sessions.workload.estimates import estimate_workloads, workload_key
-from roadjury.sessions.workload.store import WorkloadStore
 
 _JOB, _WORKLOAD_JOB = "fleet", "fleet workload"
 _REFUSALS_TAB = 2
@@ -42,7 +42,7 @@ class FleetPage(Page):
         self._whole = totals("", [])
         self.trips = RecordTable("Trips", trip_columns(), key=lambda row: row.record.id)
         self.drivers = RecordTable("Drivers", driver_columns(), key=lambda row: row.name)
-        self.not_loaded = NotLoaded(workspace.importer)
+        self.not_loaded = NotLoaded(workspace)
         for table in (self.trips, self.drivers):
             table.setTextElideMode(Qt.TextElideMode.ElideMiddle)  # Logs' names often differ only at the end.
         self.trip_actions = TripActions(self, lambda: [row.record for row in self.trips.selected()])
@@ -96,7 +96,7 @@ class FleetPage(Page):
         workspace.importer.refused.connect(self._announce_refusals)
         workspace.importer.refused.connect(self.mark_stale)
         self._announce_refusals(
-            [path for path, cause in workspace.importer.refusals.items() if cause == CANCELLED]
+            [path for path, cause in workspace.trips.not_loaded().items() if cause == NOT_REACHED]
         )
         self._enable_buttons()
         self.watch(workspace.trips_changed, workspace.jury_changed, workspace.workload_changed)
@@ -107,7 +107,7 @@ class FleetPage(Page):
         self._show_refusals()
         self._warn_of_unrated_rules()
         self._export.setEnabled(len(workspace.trips) > 0)
-        if not len(workspace.trips) and not workspace.importer.refusals:
+        if not len(workspace.trips) and not workspace.trips.not_loaded():
             self.show_empty(
                 "No trips yet",
                 "Drop log files or a whole folder on this window. CSV, Excel, Parquet, GPX, NMEA, VBO, "
@@ -137,7 +137,7 @@ class FleetPage(Page):
 
     def _catch_up(self) -> None:
         workspace = self.workspace
-        models = WorkloadStore(workspace.study).model_keys()
+        models = workspace.study.workload.model_keys()
         if self._outdated:
             self.mark_stale()
         elif not (
@@ -193,19 +193,19 @@ class FleetPage(Page):
             self.rules_notice.clear()
 
     def _show_refusals(self) -> None:
-        refusals = self.workspace.importer.refusals
+        refusals = self.workspace.trips.not_loaded()
         self.not_loaded.refresh()
         self.tabs.setTabText(_REFUSALS_TAB, f"⚠ Not loaded ({len(refusals)})")
         self.tabs.setTabVisible(_REFUSALS_TAB, bool(refusals))
 
     def _announce_refusals(self, paths: list[Path]) -> None:
-        importer = self.workspace.importer
-        if unread := [path for path in paths if importer.refusals[path] == CANCELLED]:
+        causes = self.workspace.trips.not_loaded()
+        if unread := [path for path in paths if causes.get(path) == NOT_REACHED]:
             text = f"Reading was stopped with {counted(len(unread), 'file')} to go."
             self.notice.say(text, "warning", ("Read the rest", lambda: self._read_the_rest(unread)))
         elif len(paths) == 1:
-            fix = ("Choose columns and units…", lambda: importer.choose_columns(self, paths[0]))
-            self.notice.say(f"{paths[0].name}: {importer.refusals[paths[0]]}", "error", fix)
+            fix = ("Choose columns and units…", lambda: choose_columns(self, self.workspace, paths[0]))
+            self.notice.say(f"{paths[0].name}: {cause_of(causes[paths[0]], paths[0])}", "error", fix)
         elif paths:
             show = ("Show why", lambda: self.tabs.setCurrentIndex(_REFUSALS_TAB))
             self.notice.say(f"{len(paths):,} files could not be loaded.", "warning", show)

@@ -11,6 +11,7 @@ from roadjury.engine.progress import Progress
 from roadjury.engine.trips.trip import ColumnChoice, ReadOptions, Role
 from roadjury.gui.pages.importing.roles import TITLES, RoleForm
 from roadjury.gui.state.jobs import Jobs
+from roadjury.gui.state.workspace import Workspace
 from roadjury.gui.widgets import dialogs
 from roadjury.gui.widgets.basics import STRETCH, button, card, column, label, row, scrolled
 from roadjury.gui.widgets.notice import Notice, cause_of
@@ -165,3 +166,13 @@ def _rows_table() -> QTableWidget:
     table.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
     table.horizontalHeader().setMaximumSectionSize(230)
     return table
+
+
+def choose_columns(
+    parent: QWidget, workspace: Workspace, path: Path, options: ReadOptions | None = None
+) -> None:
+    """Asks what the log's columns hold, and then reads it into the study."""
+    dialog = ImportDialog(path, options or ReadOptions(), workspace.jobs, parent)
+    dialog.accepted.connect(lambda: workspace.importer.add_with_options(path, dialog.options()))
+    dialog.finished.connect(dialog.deleteLater)
+    dialog.open()

@@ -132,4 +132,3 @@ class AgendaTab(QWidget):
         if dialogs.confirm(self, f"Round {number}", text, f"Open round {number}"):
             self._workspace.go_to("experts")
             self._store.open_round(rules)
-            self._workspace.panel_changed.emit()

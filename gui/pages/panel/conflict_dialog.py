@@ -55,6 +55,5 @@ class ConflictDialog(QDialog):
                 chosen = conflict[-1] if later else _rival(conflict)
                 store.log.record(chosen.expert, chosen.round, {chosen.rule: chosen.answer})
         self.table.set_records(store.conflicts())
-        self._workspace.panel_changed.emit()
         if not self.table.rows:
             self.accept()

@@ -1,8 +1,9 @@
 """The consensus map: what the panel makes of every rule, and how that depends on the way it is combined."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -20,9 +21,9 @@ from roadjury.gui.state.workspace import Workspace
 from roadjury.gui.widgets import dialogs
 from roadjury.gui.widgets.basics import STRETCH, Choice, button, card, column, label, menu_button, row
 from roadjury.gui.widgets.theme import style_colour
+from roadjury.sessions.export.table_files import write_table
 from roadjury.sessions.panel.export import ratings_table, rules_table
 from roadjury.sessions.panel.store import LIVE, PUBLISHED
-from roadjury.sessions.storage.files import Table, write_table
 
 _KINDS = {".xlsx": "Excel workbook", ".csv": "CSV"}
 _PUBLISHED_ORIGIN = (
@@ -136,7 +137,6 @@ class ConsensusPage(Page):
             self, "Freeze the consensus", prompt, f"Round {self._store.last_round()}"
         ):
             self._store.freeze(name)
-            self.workspace.panel_changed.emit()
             self.notice.say(f"“{name}” is frozen. Both lists above the map now offer it.")
 
     def _export_rules(self) -> None:
@@ -146,7 +146,7 @@ class ConsensusPage(Page):
     def _export_ratings(self, real_names: bool) -> None:
         self._export("ratings", partial(ratings_table, self._store, real_names=real_names))
 
-    def _export(self, what: str, table: Callable[[], Table]) -> None:
+    def _export(self, what: str, table: Callable[[], Mapping[str, Any]]) -> None:
         if path := dialogs.ask_save_path(
             self, f"Export the {what}", f"{self._store.study.name} {what}", _KINDS
         ):

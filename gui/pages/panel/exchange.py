@@ -68,7 +68,6 @@ class RatingImporter(QObject):
         )
 
     def _report(self, merged: list[Merged], problems: list[str]) -> None:
-        self._workspace.panel_changed.emit()
         news = [each for each in merged if each.new_count]
         lines = [
             f"{each.expert.name} is removed, so {each.source} does not count."

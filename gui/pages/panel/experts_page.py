@@ -39,7 +39,6 @@ _COLUMNS: list[Column[ExpertProgress]] = [
 
 def toggle_inclusion(workspace: Workspace, experts: list[Expert]) -> None:
     workspace.panel.update(experts, "included", not experts[0].included)
-    workspace.panel_changed.emit()
 
 
 class ExpertsPage(Page):
@@ -193,7 +192,6 @@ class ExpertsPage(Page):
             self.name.clear()
             self.name.setFocus()
             self.notice.clear()
-            self.workspace.panel_changed.emit()
 
     def _import(self) -> None:
         if paths := dialogs.ask_files(self, "Import returned packs, sheets or rating tables", _FILES):
@@ -207,7 +205,6 @@ class ExpertsPage(Page):
         expert = self._selected()[0]
         if name := dialogs.ask_text(self, "Rename", "Name:", expert.name):
             self._store.rename(expert, name)
-            self.workspace.panel_changed.emit()
 
     def _remove(self) -> None:
         experts = self._selected()
@@ -221,7 +218,6 @@ class ExpertsPage(Page):
     def _set_removed(self, experts: list[Expert], removed: bool) -> None:
         self._store.update(experts, "removed", removed)
         self.notice.clear()
-        self.workspace.panel_changed.emit()
 
     def _settle(self) -> None:
         ConflictDialog(self.workspace, self).open()

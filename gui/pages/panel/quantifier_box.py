@@ -15,7 +15,6 @@ _STEPS = 20
 
 def _set_quantifier(workspace: Workspace, quantifier: Quantifier) -> None:
     workspace.panel.quantifier = quantifier
-    workspace.panel_changed.emit()
 
 
 class QuantifierBox(Choice):

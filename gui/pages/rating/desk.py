@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject, Signal
 from roadjury.gui.state.workspace import Workspace
 from roadjury.sessions.panel.packs import Pack
 from roadjury.sessions.panel.rating_session import RatingSession
-from roadjury.sessions.panel.store import Expert, PanelStore
+from roadjury.sessions.panel.store import Expert
 
 
 class Desk(QObject):
@@ -40,8 +40,8 @@ class Desk(QObject):
         self.clear()
         self.pack = Pack.open(path)
         # The page looks at `problem` after each step, so a step need not fail halfway.
-        self.pack.on_problem = lambda _: None
-        self._begin(RatingSession(PanelStore(self.pack), self.pack.expert), True)
+        self.pack.tolerate_problems()
+        self._begin(RatingSession(self.pack.panel, self.pack.expert), True)
 
     def clear(self) -> None:
         if self.pack:

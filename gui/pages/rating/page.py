@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QEvent, QObject, QTimer
+from PySide6.QtCore import QEvent, QObject
 from PySide6.QtGui import QKeyEvent, QKeySequence, QShowEvent
 from PySide6.QtWidgets import QCheckBox, QInputDialog, QLineEdit, QStackedWidget, QWidget
 
@@ -41,19 +41,14 @@ class RatePage(Page):
         self._screens = QStackedWidget()
         self._screens.setMaximumWidth(1440)
         self.body.addLayout(row(STRETCH, (self._screens, 1000), STRETCH, spacing=0))
-        # Other pages hear of an answer only after the next card is on the screen.
-        self._announce = QTimer(self, singleShot=True, interval=20)
-        self._announce.timeout.connect(self._tell_other_pages)
-        self._is_announcing = False
-        self.watch(self.desk.changed, workspace.panel_changed, workspace.profile_changed)
+        self.watch(self.desk.changed, workspace.profile_changed)
+        workspace.panel_changed.connect(self._follow_panel)
 
     @property
     def view(self) -> QWidget:
         return self._screens.currentWidget()
 
     def refresh(self) -> None:
-        if self._is_announcing and self._session:
-            return
         self._session = session = self._seated()
         for tool in self._session_tools:
             tool.setVisible(session is not None)
@@ -166,13 +161,11 @@ class RatePage(Page):
         else:
             self._redraw()
         self._show_storage()
-        if not self.desk.pack:
-            self._announce.start()
 
-    def _tell_other_pages(self) -> None:
-        self._is_announcing = True
-        self.workspace.panel_changed.emit()
-        self._is_announcing = False
+    def _follow_panel(self) -> None:
+        """A seated expert's own answers must not rebuild the cards."""
+        if not (self._session and self._session is self._seated() and self.isVisible()):
+            self.mark_stale()
 
     def _redraw(self) -> None:
         if isinstance(self.view, CardView):

@@ -15,6 +15,7 @@ from roadjury.engine.style.episodes import Episode
 from roadjury.engine.style.summary import verdict_notes
 from roadjury.engine.style.verdicts import Verdicts, judge
 from roadjury.engine.text import counted
+from roadjury.gui.pages.importing.dialog import choose_columns
 from roadjury.gui.pages.page import Page
 from roadjury.gui.pages.trip.details import TripDetails
 from roadjury.gui.pages.trip.pane import TripPane
@@ -262,7 +263,7 @@ class TripPage(Page):
             problem = f"{path.name}: {cause_of(problem, path)}"
             action = (
                 "Choose columns and units…",
-                partial(self.workspace.importer.choose_columns, self, path),
+                partial(choose_columns, self, self.workspace, path),
             )
         if not problem:
             self.notice.clear()

@@ -15,7 +15,6 @@ from roadjury.gui.state.workspace import Workspace
 from roadjury.sessions.trips.mappings import recall
 from roadjury.sessions.trips.store import TripRecord
 from roadjury.sessions.workload.estimates import workload_key
-from roadjury.sessions.workload.store import WorkloadStore
 
 if TYPE_CHECKING:
     from roadjury.engine.live import LogFollower, Update
@@ -45,7 +44,7 @@ class TripSource(QObject):
         workspace, before = self._workspace, self._record
         record = workspace.trips.record(trip_id)
         record = record and replace(record, summary=None, workload=None, label=None)
-        models = WorkloadStore(workspace.study)
+        models = workspace.study.workload
         model_key = workload_key(record, models.model_keys()) if record else None
         if (record, model_key) == (before, self._model_key) and bool(record) == bool(self.trip):
             return
@@ -72,7 +71,7 @@ class TripSource(QObject):
     def follow(self, path: Path) -> None:
         """A log that is in the study keeps the columns and the driver that it has there."""
         study, known = self._workspace.study, self._workspace.trips.record_of(path)
-        settings, models = study.measure_settings, WorkloadStore(study)
+        settings, models = study.measure_settings, study.workload
 
         def work(_: Progress) -> "LogFollower":
             from roadjury.engine.live import LogFollower

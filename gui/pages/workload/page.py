@@ -21,7 +21,7 @@ from roadjury.gui.widgets.basics import STRETCH, Choice, boxed, button, column, 
 from roadjury.gui.widgets.deferred import Deferred
 from roadjury.gui.widgets.notice import Notice
 from roadjury.sessions.trips.store import TripRecord
-from roadjury.sessions.workload.store import Trained, WorkloadStore
+from roadjury.sessions.workload.store import Trained
 from roadjury.sessions.workload.training import train_study
 
 TRIP_TAB, MODEL_TAB, DRIVERS_TAB = range(3)
@@ -31,7 +31,7 @@ _TRAINING = "workload training"
 class WorkloadPage(Page):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace, "Workload", "Learnt from each driver's own ratings.")
-        self.store = WorkloadStore(workspace.study)
+        self.store = workspace.study.workload
         self.shown: ShownWorkload | None = None
         self._records: list[TripRecord] = []
         self.ratings = RatingActions(self, lambda: self.shown)
@@ -133,7 +133,6 @@ class WorkloadPage(Page):
             self, "Assign to a driver", "Who drove this trip?", self.driver_choice.value
         ):
             self.workspace.trips.update([self.trip_choice.value], driver=name)
-            self.workspace.trips_changed.emit()
 
     def train(self, drivers: list[str] | None) -> None:
         """None trains everyone who has ratings."""
@@ -174,7 +173,6 @@ class WorkloadPage(Page):
             self.notice.say("\n".join(trained.problems), "warning")
         if trained.personal:
             self.workspace.message.emit(f"Trained {counted(len(trained.personal), 'driver')}.")
-            self.workspace.workload_changed.emit()
             if self.driver_choice.value not in trained.personal and self.tabs.currentIndex() == TRIP_TAB:
                 self.tabs.setTabEnabled(DRIVERS_TAB, True)
                 self.tabs.setCurrentIndex(DRIVERS_TAB)
@@ -189,7 +187,6 @@ class WorkloadPage(Page):
         if dialogs.confirm(self, "Delete model", text, "Delete"):
             self.workspace.jobs.cancel(_TRAINING)
             self.store.remove_model(driver)
-            self.workspace.workload_changed.emit()
 
     def _show_model(self, model: WorkloadModel | None) -> None:
         self.delete_button.setVisible(model is not None)

@@ -12,7 +12,7 @@ from roadjury.gui.pages.page import Page
 from roadjury.gui.pages.workload.recorder import Recorder
 from roadjury.gui.pages.workload.shown import ShownWorkload
 from roadjury.gui.widgets import dialogs
-from roadjury.sessions.workload.store import RECORDED, WorkloadStore
+from roadjury.sessions.workload.store import RECORDED
 
 _LARGEST_OFFSET_S = 1e6
 
@@ -20,7 +20,7 @@ _LARGEST_OFFSET_S = 1e6
 class RatingActions:
     def __init__(self, page: Page, shown: Callable[[], ShownWorkload | None]) -> None:
         self._page, self._workspace, self._shown = page, page.workspace, shown
-        self._store = WorkloadStore(page.workspace.study)
+        self._store = page.workspace.study.workload
         self.recorder: Recorder | None = None
 
     def menu(self) -> dict[str, Callable[[], object]]:
@@ -53,7 +53,6 @@ class RatingActions:
 
         recorder.recorded.connect(save)
         recorder.discarded.connect(restore)
-        recorder.finished.connect(lambda _: self._workspace.workload_changed.emit())
         recorder.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         recorder.open()
 
@@ -80,7 +79,6 @@ class RatingActions:
             self._workspace.message.emit(
                 f"{path.name} rates {clock(ratings.rated_s(trip.duration_s))} of the trip."
             )
-            self._workspace.workload_changed.emit()
 
         if accepted:
             self._page.notice.clear()
@@ -97,7 +95,6 @@ class RatingActions:
             )
         elif self._may_drop(shown, "Remove"):
             self._store.remove_ratings(shown.record.id)
-            self._workspace.workload_changed.emit()
 
     def _may_drop(self, shown: ShownWorkload, verb: str) -> bool:
         question = (

@@ -7,7 +7,8 @@ CREATE TABLE expert (
     name TEXT NOT NULL,
     included INTEGER NOT NULL DEFAULT 1,
     removed INTEGER NOT NULL DEFAULT 0,
-    invited_round INTEGER NOT NULL DEFAULT 1
+    invited_round INTEGER NOT NULL DEFAULT 1,
+    is_simulated INTEGER NOT NULL DEFAULT 0
 ) STRICT;
 
 -- Only ever appended to.

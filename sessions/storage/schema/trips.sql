@@ -1,7 +1,7 @@
 CREATE TABLE trip (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     name TEXT NOT NULL UNIQUE,
-    path TEXT NOT NULL,
+    path TEXT NOT NULL,  -- bytes where the system's name is not UTF-8
     origin TEXT NOT NULL,  -- the name that reading the file gives it
     position INTEGER NOT NULL,  -- among the trips of its file
     sha256 TEXT NOT NULL,
@@ -11,16 +11,17 @@ CREATE TABLE trip (
     label TEXT,  -- the user's own verdict, 'normal' or 'aggressive'
     duration_s REAL NOT NULL,
     distance_km REAL NOT NULL,
-    notes TEXT NOT NULL,  -- JSON list of sentences
+    notes TEXT NOT NULL,  -- JSON list of messages
     measured_with TEXT NOT NULL,  -- JSON: filter, window length and step
     summary TEXT,  -- JSON: the last verdict, with the key of the jury that gave it
-    workload TEXT  -- JSON: the last workload summary, with the key of its model
+    workload TEXT,  -- JSON: the last workload summary, with the key of its model
+    is_superseded INTEGER NOT NULL DEFAULT 0  -- its file now holds another drive
 );
 
 CREATE INDEX trip_by_path ON trip (path);
 
-CREATE TABLE trip_windows (
-    trip_id INTEGER PRIMARY KEY REFERENCES trip (id) ON DELETE CASCADE,
-    -- Little-endian float64, a row per window: start, end, the four features, speed limit, status.
-    windows BLOB NOT NULL
+-- Files that were refused, or not reached before reading was stopped.
+CREATE TABLE file_not_loaded (
+    path TEXT PRIMARY KEY,
+    cause TEXT NOT NULL  -- JSON: a message
 );

@@ -45,7 +45,7 @@ class TestFaultsNeverBecomeManoeuvres:
             )
         )
         assert (harshest(trip) < 1).all()
-        assert "Dropped" in trip.notes[-1]
+        assert "Dropped" in str(trip.notes[-1])
         assert len(trip.channels[Role.SPEED].values) > 0.75 * len(route.t)
 
     @pytest.mark.parametrize("fault", POSITION_FAULTS)
@@ -77,7 +77,7 @@ def test_a_spike_in_a_lateral_sensor_is_dropped(route, write, read):
     lateral = spoilt(route.speed * route.yaw_rate, route, 50, 0, lambda *_: 25)
     trip = read(write({"t": route.t, "speed_kmh": route.kmh, "lateral_accel_ms2": lateral}))
     assert harshest(trip)[2] < 1
-    assert trip.notes == ("Dropped 1 impossible acceleration.",)
+    assert tuple(map(str, trip.notes)) == ("Dropped 1 impossible acceleration.",)
 
 
 def test_a_small_lasting_jump_is_closed_without_a_gap(route, write, read):
@@ -112,7 +112,7 @@ def test_speed_frozen_in_a_tunnel_is_missing(with_positions, route_at, write, re
     }
     trip = read(write({"time_s": route.t, **frozen}))
     assert np.diff(trip.channels[Role.SPEED].time_s).max() == 41
-    assert "40 frozen speeds" in trip.notes[-1]
+    assert "40 frozen speeds" in str(trip.notes[-1])
 
 
 @pytest.mark.parametrize(
@@ -122,7 +122,7 @@ def test_speed_frozen_in_a_tunnel_is_missing(with_positions, route_at, write, re
 def test_fixes_that_the_logger_disowns_are_dropped(name, good, bad, route, write, read):
     lost = (route.t > 40) & (route.t < 50)
     trip = read(write({"t": route.t, "lat": route.lat, "lon": route.lon, name: np.where(lost, bad, good)}))
-    assert trip.notes == ("Dropped 99 positions without a good fix.",)
+    assert tuple(map(str, trip.notes)) == ("Dropped 99 positions without a good fix.",)
 
 
 def test_lengths_are_true_on_the_ellipsoid_and_across_the_date_line():
@@ -151,7 +151,7 @@ def test_junk_cells_and_a_row_of_totals_are_dropped_and_counted(route, write, re
     cells[500], cells[600] = "#VALUE!", "-"
     trip = read(write({"time_s": np.append(route.t, route.t.sum()), "speed_kmh": cells}))
     route.assert_read(trip, Role.SPEED)
-    assert trip.notes == ("Dropped 1 unreadable value, 1 row with a stray time.",)
+    assert tuple(map(str, trip.notes)) == ("Dropped 1 unreadable value, 1 row with a stray time.",)
 
 
 @pytest.mark.parametrize("rate_hz", [1, 10])

@@ -233,7 +233,7 @@ def test_positions_overrule_a_wrong_header_but_not_the_user(route, write, read):
     route.assert_read(read(path), Role.SPEED)
     chosen = read(path, "speed=speed_kmh:km/h")
     assert chosen.channels[Role.SPEED].values == pytest.approx(route.mph / 3.6)
-    assert "positions show mph" in chosen.notes[0]
+    assert "positions show mph" in str(chosen.notes[0])
 
 
 def test_the_user_picks_and_switches_off_columns(route, write, read):

@@ -95,7 +95,7 @@ def test_rows_dated_before_the_first_fix_are_dropped(route, write, read):
     columns = {"time": np.append([0, 0.1], 1.7e9 + route.t), "speed_kmh": np.append([0, 0], route.kmh)}
     trip = read(write(columns))
     route.assert_read(trip, Role.SPEED)
-    assert trip.notes == ("Dropped 2 rows with a stray time.",)
+    assert tuple(map(str, trip.notes)) == ("Dropped 2 rows with a stray time.",)
 
 
 def test_a_column_of_dates_is_the_time_whatever_its_name(route, write, read):

@@ -5,7 +5,6 @@ from PySide6.QtWidgets import QFileDialog, QListView
 from roadjury.gui.widgets import dialogs, preferences
 from roadjury.sessions import demo
 from roadjury.sessions.panel.packs import export_pack
-from roadjury.sessions.panel.store import PanelStore
 from roadjury.sessions.study import Study
 
 
@@ -22,7 +21,7 @@ def test_the_demo_starts_afresh_and_the_changed_one_is_kept(window, settle, demo
     settle()
     assert len(window.workspace.panel.experts()) == 8
     (earlier,) = (path for path in preferences.recent_studies() if path.stem.startswith("Earlier demo"))
-    assert PanelStore(Study.read(earlier)).experts()[-1].name == "Anna"
+    assert Study.read(earlier).panel.experts()[-1].name == "Anna"
 
 
 def test_the_file_dialog_does_not_take_the_dark_of_the_windows_sidebar(window):
@@ -34,7 +33,7 @@ def test_the_file_dialog_does_not_take_the_dark_of_the_windows_sidebar(window):
 
 
 def test_a_pack_opens_at_its_cards_even_while_another_study_is_open(window, settle, tmp_path, monkeypatch):
-    elsewhere = PanelStore(Study.create(tmp_path / "elsewhere.roadjury"))
+    elsewhere = Study.create(tmp_path / "elsewhere.roadjury").panel
     export_pack(elsewhere, elsewhere.add_expert("Anna"), tmp_path / "Anna.rjpack")
     window.workspace.panel.add_expert("Ben")
     monkeypatch.setattr(dialogs, "ask_file", lambda *_: tmp_path / "Anna.rjpack")

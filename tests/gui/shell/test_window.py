@@ -36,9 +36,9 @@ def test_the_window_opens_before_the_heavy_libraries_are_imported():
 
 def test_the_untitled_study_opens_again_after_a_restart(window, drop, logs, tmp_path):
     untitled = tmp_path / "Untitled.roadjury"
-    window.switch_to(Study(untitled), "start")
+    window.switch_to(Study.untitled(untitled), "start")
     drop(logs)
-    window.switch_to(Study(untitled), "start")
+    window.switch_to(Study.untitled(untitled), "start")
     drop(untitled)
     assert (len(window.workspace.trips), window.view.current_key) == (3, "fleet")
 
@@ -65,8 +65,11 @@ def test_a_pulled_stick_is_reported_and_saving_elsewhere_loses_nothing(window, t
     assert not window.close()
     monkeypatch.setattr(dialogs, "ask_save_path", lambda *_: tmp_path / "rescued.roadjury")
     qtbot.mouseClick(notice.action, Qt.MouseButton.LeftButton)
-    assert not notice.isVisible()
-    assert Study.read(tmp_path / "rescued.roadjury").query("SELECT count(*) FROM judgement")[0][0] == 270
+    qtbot.waitUntil(lambda: not notice.isVisible())
+    assert (
+        Study.read(tmp_path / "rescued.roadjury").database.query("SELECT count(*) FROM judgement")[0][0]
+        == 270
+    )
 
 
 def test_a_study_that_is_open_elsewhere_says_so_at_once(window, drop, tmp_path):

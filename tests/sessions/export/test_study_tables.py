@@ -6,7 +6,6 @@ from roadjury.engine.errors import InputError
 from roadjury.sessions.export.study_tables import TABLE_NAMES, Disclosure, table_paths, write_tables
 from roadjury.sessions.study import Study
 from roadjury.sessions.trips.log_files import ImportRequest, import_file
-from roadjury.sessions.trips.store import TripStore
 
 pytestmark = pytest.mark.filterwarnings("ignore:The default load_merged_cells")
 METRES_PER_DEGREE = 111_229
@@ -22,7 +21,7 @@ def study(tmp_path):
     columns = {"time_s": time_s, "latitude": latitude, "longitude": 8, "speed_kmh": 90, "speed_limit_kmh": 50}
     pd.DataFrame(columns).to_csv(log, index=False)
     study = Study.create(tmp_path / "study.roadjury")
-    store = TripStore(study)
+    store = study.trips
     store.update(store.put(import_file(ImportRequest(log, study.measure_settings))), driver="=1+1")
     yield study
     study.close()

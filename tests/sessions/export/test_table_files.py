@@ -6,7 +6,8 @@ import pandas as pd
 import pytest
 
 from roadjury.engine.errors import InputError
-from roadjury.sessions.storage.files import replacing, write_table
+from roadjury.sessions.export.table_files import write_table
+from roadjury.sessions.storage.files import replacing
 
 NAMES = ["=1+1", "{=2}", "@x", "<b>", 'a, "b"', "Åsa 研究"]
 
@@ -22,7 +23,7 @@ def test_a_failed_write_leaves_the_old_file_and_no_draft(tmp_path):
 
 def test_csv_has_empty_cells_for_nan_and_no_formulas(tmp_path):
     write_table(tmp_path / "t.csv", {"name": NAMES, "value": np.array([-1.5, np.nan, 0, 1, 2, 3])})
-    with (tmp_path / "t.csv").open(encoding="utf-8", newline="") as file:
+    with (tmp_path / "t.csv").open(encoding="utf-8-sig", newline="") as file:
         rows = list(csv.reader(file))
     assert rows[:3] == [["name", "value"], ["'=1+1", "-1.5"], ["{=2}", ""]]
     assert [row[0] for row in rows[3:]] == ["'@x", *NAMES[3:]]

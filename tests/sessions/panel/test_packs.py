@@ -14,13 +14,12 @@ from roadjury.sessions.panel.judgements import Answer, Kind
 from roadjury.sessions.panel.packs import Pack, export_pack, file_for, merge_packs, read_returned_pack
 from roadjury.sessions.panel.rating_import import read_panel
 from roadjury.sessions.panel.rating_session import RatingSession
-from roadjury.sessions.panel.store import PanelStore
 from roadjury.sessions.study import Study
 
 
 @pytest.fixture
 def store(tmp_path):
-    store = PanelStore(Study.create(tmp_path / "Spring panel.roadjury"))
+    store = Study.create(tmp_path / "Spring panel.roadjury").panel
     store.add_expert("Anna")
     ben = store.add_expert("Benedikt", np.full(135, 9))
     store.log.record(ben.id, 1, {7: Answer(Kind.RATED, 9, "Far too close")})
@@ -36,7 +35,7 @@ def hand_out(store, name="anna.rjpack"):
 def rate(path, terms):
     with closing(Pack.open(path)) as pack:
         answers = {rule: Answer(Kind.RATED, term) for rule, term in terms.items()}
-        PanelStore(pack).log.record(pack.expert.id, pack.expert.invited_round, answers)
+        pack.panel.log.record(pack.expert.id, pack.expert.invited_round, answers)
     return path
 
 
@@ -50,14 +49,14 @@ def test_a_first_round_pack_holds_nothing_of_anybody_else(store):
     path = hand_out(store)
     for secret in ("Benedikt", "Far too close", store.expert_named("Benedikt").id):
         assert secret.encode() not in path.read_bytes()
-    assert PanelStore(Pack.read(path)).log.select() == []
+    assert Pack.read(path).panel.log.select() == []
 
 
 def test_a_later_pack_has_the_panels_answers_without_names(store):
     merge(store, rate(hand_out(store), {7: 2}))
     store.open_round([7])
     path = hand_out(store, "second.rjpack")
-    assert PanelStore(Pack.read(path)).feedback(2) == {7: ((0, 1, 0, 0, 0, 0, 0, 0, 1), ("Far too close",))}
+    assert Pack.read(path).panel.feedback(2) == {7: ((0, 1, 0, 0, 0, 0, 0, 0, 1), ("Far too close",))}
     assert b"Benedikt" not in path.read_bytes()
     merge(store, rate(path, {7: 6}))
     assert [store.panel(round_).ratings[0, 7] for round_ in (1, 2)] == [2, 6]
@@ -69,7 +68,7 @@ def test_merging_twice_or_in_any_order_gives_the_same_study(store, tmp_path):
     rival = rate(shutil.copy(early, tmp_path / "rival.rjpack"), {0: 5})
     outcomes = []
     for index, order in enumerate(permutations([early, late, rival])):
-        copy = PanelStore(Study.open(shutil.copy(store.study.path, tmp_path / f"{index}.roadjury")))
+        copy = Study.open(shutil.copy(store.study.path, tmp_path / f"{index}.roadjury")).panel
         for path in (*order, order[0]):
             merge(copy, path)
         outcomes.append((copy.log.select(), copy.conflicts(), copy.panel().ratings[0, :3].tolist()))
@@ -124,7 +123,7 @@ def run_sql(statement):
             "not a RoadJury expert pack",
         ),
         (lambda path: os.truncate(path, 2**25 + 1), "larger than the 32 MiB"),
-        (run_sql("PRAGMA user_version = 2"), "newer RoadJury"),
+        (run_sql("PRAGMA user_version = 99"), "newer RoadJury"),
         (run_sql("UPDATE judgement SET term = 7"), "damaged"),
         (run_sql("UPDATE setting SET value = '{' WHERE key = 'profile'"), "damaged"),
         (run_sql("UPDATE expert SET removed = 1"), "damaged"),
@@ -142,7 +141,7 @@ def test_a_truncated_foreign_newer_or_damaged_pack_is_refused_untouched(store, d
 
 def test_a_pack_of_format_1_opens_whole():
     pack = Pack.read(Path(__file__).parents[1] / "fixtures" / "format_1.rjpack")
-    session = RatingSession(PanelStore(pack), pack.expert)
+    session = RatingSession(pack.panel, pack.expert)
     assert (pack.study_name, pack.expert.name) == ("Simulated study", "Simulated expert 1")
     assert (pack.profile.name, session.round, session.rules, session.rule) == ("published", 2, [1, 2, 3], 2)
     assert session.ratings[:5].tolist() == [1, 7, 3, 0, 0]

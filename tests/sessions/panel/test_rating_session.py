@@ -5,13 +5,12 @@ from roadjury.engine.panel.short_form import replay
 from roadjury.engine.panel.simulated import simulate_ratings
 from roadjury.sessions.panel.judgements import Answer, Kind
 from roadjury.sessions.panel.rating_session import RatingSession
-from roadjury.sessions.panel.store import PanelStore
 from roadjury.sessions.study import Study
 
 
 @pytest.fixture
 def store(tmp_path):
-    return PanelStore(Study.create(tmp_path / "study.roadjury"))
+    return Study.create(tmp_path / "study.roadjury").panel
 
 
 def begun(store, name="Anna", is_short=False):
@@ -42,7 +41,7 @@ def test_resumes_on_the_same_card(store):
     session.skip()
     session.skip()
     session.back()
-    resumed = RatingSession(PanelStore(Study.read(store.study.path)), session.expert)
+    resumed = RatingSession(Study.read(store.study.path).panel, session.expert)
     assert (resumed.rule, resumed.progress()) == (session.rule, (1, 135))
 
 

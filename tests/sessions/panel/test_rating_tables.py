@@ -12,13 +12,12 @@ from roadjury.engine.fuzzy.rules import INPUTS, RULES
 from roadjury.engine.panel.scale import term_label, term_name
 from roadjury.engine.panel.scenes import MPH
 from roadjury.engine.panel.simulated import simulate_ratings
+from roadjury.sessions.export.table_files import workbook, write_table, write_workbook
 from roadjury.sessions.panel.export import ratings_table, rules_table
 from roadjury.sessions.panel.judgements import Answer, Kind
 from roadjury.sessions.panel.rating_import import IfDifferent, import_delivery, read_panel
 from roadjury.sessions.panel.rating_sheet import export_sheet
 from roadjury.sessions.panel.rating_sources import holds_ratings, read_delivery
-from roadjury.sessions.panel.store import PanelStore
-from roadjury.sessions.storage.files import workbook, write_table, write_workbook
 from roadjury.sessions.study import Study
 
 TRUTH = simulate_ratings(3)
@@ -28,7 +27,7 @@ HEADER = "velocity,acceleration,deceleration,lateral_jerk,rating\n"
 
 @pytest.fixture
 def store(tmp_path):
-    return PanelStore(Study.create(tmp_path / "study.roadjury"))
+    return Study.create(tmp_path / "study.roadjury").panel
 
 
 def bring(store, *paths, choice=None):
@@ -135,7 +134,7 @@ def test_exported_ratings_have_pseudonyms_and_import_whole(tmp_path, store, suff
     answers = {3: Answer(Kind.ACCEPTED_PROPOSAL, 5, "=1+1, <b>"), 4: Answer(Kind.CANNOT_JUDGE)}
     store.log.record(anna.id, 2, answers)
     write_table(path := tmp_path / f"ratings{suffix}", ratings_table(store))
-    other = PanelStore(Study.create(tmp_path / "other.roadjury"))
+    other = Study.create(tmp_path / "other.roadjury").panel
     assert bring(other, path) == [135, 135, 2]
     assert bring(other, path) == [0, 0, 0]
     assert other.panel().names == ("Expert 1", "Expert 2")

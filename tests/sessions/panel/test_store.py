@@ -5,13 +5,13 @@ from roadjury.engine.errors import InputError
 from roadjury.engine.fuzzy.rules import published_rule_base
 from roadjury.engine.panel.owa import PRESETS
 from roadjury.sessions.panel.judgements import Answer, Kind
-from roadjury.sessions.panel.store import LIVE, PanelStore, frozen_key
+from roadjury.sessions.panel.store import LIVE, frozen_key
 from roadjury.sessions.study import Study
 
 
 @pytest.fixture
 def store(tmp_path):
-    return PanelStore(Study.create(tmp_path / "study.roadjury"))
+    return Study.create(tmp_path / "study.roadjury").panel
 
 
 def test_the_published_rules_judge_until_the_panel_has_answered_every_rule(store):
@@ -32,7 +32,7 @@ def test_an_unfinished_consensus_judges_when_chosen(store):
 def test_a_changed_rating_is_appended_and_survives_reopening(store):
     anna = store.add_expert("Anna", np.full(135, 2))
     store.log.record(anna.id, 1, {0: Answer(Kind.RATED, 8)})
-    reopened = PanelStore(Study.read(store.study.path))
+    reopened = Study.read(store.study.path).panel
     assert [each.term for each in reopened.log.select("rule = 0")] == [2, 8]
     assert reopened.panel().ratings[0, :2].tolist() == [8, 2]
 

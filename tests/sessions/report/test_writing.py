@@ -14,12 +14,10 @@ from roadjury.engine.workload.learners import TrainingSettings
 from roadjury.engine.workload.model import Learner
 from roadjury.engine.workload.simulated import simulate_workload
 from roadjury.sessions.export.study_tables import Disclosure
-from roadjury.sessions.panel.store import LIVE, PanelStore
+from roadjury.sessions.panel.store import LIVE
 from roadjury.sessions.report.writing import write_report
 from roadjury.sessions.study import Study
 from roadjury.sessions.trips.log_files import ImportRequest, import_file
-from roadjury.sessions.trips.store import TripStore
-from roadjury.sessions.workload.store import WorkloadStore
 from roadjury.sessions.workload.training import train_study
 
 both_formats = pytest.mark.parametrize("suffix", [".pdf", ".html"])
@@ -33,7 +31,7 @@ def study(tmp_path):
 
 
 def add_log(study, path, driver):
-    store = TripStore(study)
+    store = study.trips
     store.update(store.put(import_file(ImportRequest(path, study.measure_settings))), driver=driver)
     return path
 
@@ -80,7 +78,7 @@ def test_findings_come_first_and_hold_the_right_figures(study, suffix):
 def test_names_places_and_folders_stay_out_unless_asked_for(study, suffix):
     add_steady_trip(study, "Hal", 80)
     for name, term in (("Ann Example", 9), ("Bo Example", 7)):
-        PanelStore(study).add_expert(name, np.full(135, term))
+        study.panel.add_expert(name, np.full(135, term))
     discreet, frank = text_of(study, suffix), text_of(study, suffix, real_names=True, coordinates=True)
     for secret in ("Ann Example", "8.12345"):
         assert secret in frank
@@ -117,9 +115,9 @@ def test_the_web_page_fetches_nothing(study):
 def test_a_study_with_nothing_to_judge_says_so(study, suffix):
     assert "The study has no trips yet" in text_of(study, suffix)
     add_steady_trip(study, "Hal", 80)
-    PanelStore(study).add_expert("Ann", np.array([5, *[0] * 134]))
+    study.panel.add_expert("Ann", np.array([5, *[0] * 134]))
     assert "those of a published panel" in text_of(study, suffix)
-    PanelStore(study).use_rule_base(LIVE)
+    study.panel.use_rule_base(LIVE)
     text = text_of(study, suffix)
     assert "No driving could be judged" in text
     assert "134 rules still unrated" in text
@@ -130,7 +128,7 @@ def test_workload_comes_with_its_held_out_score_beside_guessing(study):
     write_plain_csv(drive, log, extra={"workload": simulate_workload(drive.truth, drive.time_s, 1, 0)})
     add_log(study, log, "Hal")
     trained = train_study(study, None, TrainingSettings(Learner.CONTEXT))
-    WorkloadStore(study).put(trained)
+    study.workload.put(trained)
     own, *_, baseline = trained.personal["Hal"].scores
     assert re.search(
         rf"Hal \d+% {own.accuracy:.0%} {baseline.accuracy:.0%}", text_of(Study.read(study.path), ".html")

@@ -9,8 +9,7 @@ from roadjury.sessions.study import Study
 from roadjury.sessions.trips.copies import copies
 from roadjury.sessions.trips.log_files import ImportRequest, import_file
 from roadjury.sessions.trips.relinking import find_moved, relink
-from roadjury.sessions.trips.store import TripStore
-from roadjury.sessions.workload.store import RECORDED, WorkloadStore
+from roadjury.sessions.workload.store import RECORDED
 
 
 @pytest.fixture
@@ -27,15 +26,15 @@ def log(tmp_path):
 
 
 def add(study, path, **how):
-    return TripStore(study).put(import_file(ImportRequest(path, study.measure_settings)), **how)
+    return study.trips.put(import_file(ImportRequest(path, study.measure_settings)), **how)
 
 
 def rate(study, trip_id):
-    WorkloadStore(study).set_ratings(trip_id, Ratings(np.array([0.0]), np.array([5.0])), RECORDED)
+    study.workload.set_ratings(trip_id, Ratings(np.array([0.0]), np.array([5.0])), RECORDED)
 
 
 def trips(study):
-    return [(r.id, round(r.duration_s, -1), r.file_problem()) for r in TripStore(study).records()]
+    return [(r.id, round(r.duration_s, -1), r.file_problem()) for r in study.trips.records()]
 
 
 def keep_rows(log, count):
@@ -48,7 +47,7 @@ def test_a_log_that_has_grown_stays_one_trip(study, log):
     rate(study, *add(study, log))
     log.write_text(whole)
     add(study, log)
-    assert (trips(study), TripStore(study).rated_ids()) == ([(1, 300, None)], {1})
+    assert (trips(study), study.trips.rated_ids()) == ([(1, 300, None)], {1})
 
 
 @pytest.mark.parametrize(
@@ -69,13 +68,13 @@ def test_another_drive_under_the_same_name_takes_no_trip_and_no_ratings(
     write_plain_csv(simulate_drive(2, 200), log)
     for _ in range(2):
         add(study, log, renew_only=renew_only)
-        assert (trips(study), TripStore(study).rated_ids()) == (expected, {1} if is_rated else set())
+        assert (trips(study), study.trips.rated_ids()) == (expected, {1} if is_rated else set())
 
 
 @pytest.mark.parametrize("renew_only", [False, True])
 def test_a_file_relinked_under_another_name_is_still_renewed(study, log, renew_only):
     add(study, log)
-    store, renamed = TripStore(study), log.rename(log.with_name("renamed.csv"))
+    store, renamed = study.trips, log.rename(log.with_name("renamed.csv"))
     relink(store, find_moved(store.records(), log.parent, lambda _: None))
     renamed.write_text(renamed.read_text() + "\n")
     add(study, renamed, renew_only=renew_only)
@@ -83,7 +82,7 @@ def test_a_file_relinked_under_another_name_is_still_renewed(study, log, renew_o
 
 
 def test_of_identical_logs_the_one_worked_on_is_the_original(study, log):
-    store = TripStore(study)
+    store = study.trips
     for name in "abc":
         add(study, shutil.copy(log, log.with_name(f"{name}.csv")))
     for work, repeated in (

@@ -6,14 +6,13 @@ from roadjury.engine.workload.model import workload_trace
 from roadjury.engine.workload.ratings import Ratings
 from roadjury.sessions.study import Study
 from roadjury.sessions.trips.log_files import ImportRequest, import_file
-from roadjury.sessions.trips.store import TripStore
-from roadjury.sessions.workload.store import RECORDED, WorkloadStore
+from roadjury.sessions.workload.store import RECORDED
 from roadjury.sessions.workload.training import train_study
 from tests.workload_samples import QUICK, rated_drive, write_log
 
 
 def add(study, path, driver):
-    trips = TripStore(study)
+    trips = study.trips
     (trip_id,) = trips.put(import_file(ImportRequest(path, study.measure_settings)))
     trips.update([trip_id], driver=driver)
     return trips.record(trip_id)
@@ -30,7 +29,7 @@ def study(tmp_path):
 
 @pytest.fixture
 def store(study):
-    store = WorkloadStore(study)
+    store = study.workload
     assert store.model_for("Ann") is None
     store.put(train_study(study, None, QUICK))
     return store
@@ -42,11 +41,11 @@ def simulated_ratings():
 
 
 def test_models_and_ratings_are_the_same_after_reopening(study):
-    trip, store = TripStore(study).records()[1], WorkloadStore(study)
+    trip, store = study.trips.records()[1], study.workload
     store.put(trained := train_study(study, None, QUICK))
     store.set_ratings(trip.id, ratings := simulated_ratings(), RECORDED)
     study.close()
-    reopened = WorkloadStore(Study.read(study.path))
+    reopened = Study.read(study.path).workload
     before, after = (
         workload_trace(m, trip.load()) for m in (trained.personal["Ann"], reopened.model_for("Ann"))
     )
@@ -58,7 +57,7 @@ def test_a_driver_has_the_pooled_model_until_their_own_is_trained(study, store):
     assert store.model_for("Ann").is_personal
     assert store.model_for("Bo").pooled_from == ("Ann",)
     keys = store.model_keys()
-    store.set_ratings(TripStore(study).records()[1].id, simulated_ratings(), RECORDED)
+    store.set_ratings(study.trips.records()[1].id, simulated_ratings(), RECORDED)
     store.put(train_study(study, ["Bo"], QUICK))
     assert store.model_for("Bo").is_personal
     assert store.pooled_model().pooled_from == ("Ann", "Bo")
@@ -66,8 +65,8 @@ def test_a_driver_has_the_pooled_model_until_their_own_is_trained(study, store):
 
 
 def test_new_ratings_outdate_a_model_until_it_is_retrained_but_an_unrated_trip_does_not(study, store):
-    trip = TripStore(study).records()[1]
-    TripStore(study).update([trip.id], driver="Ann")
+    trip = study.trips.records()[1]
+    study.trips.update([trip.id], driver="Ann")
     assert not store.is_outdated("Ann")
     store.set_ratings(trip.id, simulated_ratings(), RECORDED)
     assert store.is_outdated("Ann")
@@ -85,16 +84,16 @@ def test_a_missing_rated_file_keeps_the_model_that_was_trained_on_it(study, stor
 
 
 def test_ratings_for_a_removed_trip_go_with_it_and_cannot_return(study):
-    store, trip = WorkloadStore(study), TripStore(study).records()[0]
+    store, trip = study.workload, study.trips.records()[0]
     ratings = Ratings.until(np.zeros(1), np.ones(1), 5)
     store.set_ratings(trip.id, ratings, RECORDED)
-    TripStore(study).remove([trip.id])
+    study.trips.remove([trip.id])
     store.set_ratings(trip.id, ratings, RECORDED)
     assert store.ratings(trip.id) is None
 
 
 def test_training_again_replaces_a_damaged_model(study, store):
-    with study.transaction() as changes:
+    with study.database.transaction() as changes:
         changes.execute("UPDATE workload_model SET model = '{'")
     assert store.model_for("Ann") is None
     store.put(train_study(study, None, QUICK))

@@ -96,7 +96,7 @@ def test_nmea_as_pynmeagps_writes_it_across_midnight(kinds, route_at, tmp_path, 
     trip = read(tmp_path / "a.log")
     route.assert_read(trip, *ALL, speed_slack=0.5)
     assert trip.channels[Role.LONGITUDE].values[0] == pytest.approx(-70.9, abs=1e-5)
-    assert "1 broken row" in trip.notes[-1]
+    assert "1 broken row" in str(trip.notes[-1])
 
 
 def test_vbo_has_minutes_of_arc_with_west_positive(route, write, read):
@@ -178,8 +178,8 @@ def test_archives_of_ordinary_logs(route, write, read, tmp_path):
             archive.writestr(name, content)
     first, second = load_trips(tmp_path / "week.zip")
     assert (first.name, second.name) == ("week#a", "week#b")
-    assert "c.csv: the file is empty" in " ".join(first.refusals)
-    assert "d.csv: no column of times" in " ".join(first.refusals)
+    assert "c.csv: the file is empty" in " ".join(map(str, first.refusals))
+    assert "d.csv: no column of times" in " ".join(map(str, first.refusals))
 
 
 def test_a_folder_yields_whatever_could_be_a_log(tmp_path):

@@ -25,7 +25,6 @@ def test_the_page_compares_follows_changes_and_exports(window, settle, qtbot, tm
     assert "Single experts are not compared" in results.note.text()
     for number, ratings in enumerate(simulate_ratings(2)):
         workspace.panel.add_expert(f"Real name {number}", ratings)
-    workspace.panel_changed.emit()
     workspace.set_profile(load_profile("published"))
     assert not results.isVisible()
     settle()

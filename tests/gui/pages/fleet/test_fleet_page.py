@@ -11,7 +11,7 @@ from roadjury.sessions.export.study_tables import write_tables
 from roadjury.sessions.fleet import totals as fleet
 from roadjury.sessions.report.writing import write_report
 from roadjury.sessions.study import Study
-from roadjury.sessions.trips import importing
+from roadjury.sessions.trips import store as importing
 
 LEFT = Qt.MouseButton.LeftButton
 
@@ -50,7 +50,6 @@ def test_the_table_sorts_and_filters(page, qtbot):
         qtbot.mouseClick(page.trips.horizontalHeader().viewport(), LEFT, pos=QPoint(20, 10))
     assert names(page) == ["c", "b", "a"]
     page.workspace.trips.update([1, 3], driver="Night shift")
-    page.workspace.trips_changed.emit()
     qtbot.keyClicks(page.search, "NIGHT")
     qtbot.waitUntil(lambda: names(page) == ["c", "a"])
     distance_km = sum(row.record.distance_km for row in page.trips.rows)

@@ -14,7 +14,6 @@ from roadjury.gui.shell.waiting import wait_until_idle
 from roadjury.gui.widgets import dialogs
 from roadjury.sessions.panel.judgements import Answer, Kind
 from roadjury.sessions.panel.packs import Pack
-from roadjury.sessions.panel.store import PanelStore
 from roadjury.sessions.study import Study
 
 Key, LEFT_BUTTON = Qt.Key, Qt.MouseButton.LeftButton
@@ -25,7 +24,6 @@ def store(window):
     store = window.workspace.panel
     for number, ratings in enumerate(simulate_ratings(8), start=1):
         store.add_expert(f"Simulated expert {number}", ratings)
-    window.workspace.panel_changed.emit()
     return store
 
 
@@ -65,7 +63,7 @@ def test_packs_go_out_and_come_back_after_a_backup_with_conflicts_shown(
     assert len(packs) == 8
     with closing(Pack.open(packs[0])) as pack:
         expert = pack.expert
-        PanelStore(pack).log.record(expert.id, 1, {0: Answer(Kind.RATED, 8)})
+        pack.panel.log.record(expert.id, 1, {0: Answer(Kind.RATED, 8)})
     store.log.record(expert.id, 1, {0: Answer(Kind.RATED, 4)})
     packs[1].write_bytes(packs[1].read_bytes()[:5000])
     before = store.log.select()
@@ -75,7 +73,7 @@ def test_packs_go_out_and_come_back_after_a_backup_with_conflicts_shown(
     assert "Merged 1 answer from 1 expert" in page.notice.text
     assert f"{packs[1].name}: not a RoadJury expert pack, or a damaged one" in page.notice.text
     (backup,) = (tmp_path / "study backups").iterdir()
-    assert PanelStore(Study.read(backup)).log.select() == before
+    assert Study.read(backup).panel.log.select() == before
     assert store.panel().ratings[0, 0] == 4
 
     qtbot.mouseClick(page.conflict_notice.action, LEFT_BUTTON)
@@ -138,7 +136,6 @@ def test_a_frozen_rule_base_can_be_compared_used_and_exported(
     monkeypatch.setattr(dialogs, "ask_text", lambda *_: "Spring")
     qtbot.mouseClick(page.freeze_button, LEFT_BUTTON)
     store.add_expert("Harsh", np.full(135, 9))
-    window.workspace.panel_changed.emit()
     qtbot.keyClick(page.shown, Key.Key_End)
     assert "in another class" in page.flips.text()
     qtbot.mouseClick(page.use_button, LEFT_BUTTON)
@@ -180,7 +177,6 @@ def test_the_agenda_weighs_trips_and_opens_a_round_whose_effect_is_shown(
 
     for expert in store.experts():
         store.log.record(expert.id, 2, {rule: Answer(Kind.RATED, 1 + rule // 27) for rule in top})
-    window.workspace.panel_changed.emit()
     second = show(window, "agreement").rounds.rows[1]
     assert (second.experts_done, second.alpha_after) == (8, 1)
     assert second.alpha_before < 1
@@ -189,7 +185,6 @@ def test_the_agenda_weighs_trips_and_opens_a_round_whose_effect_is_shown(
 
 def test_with_everybody_excluded_the_pages_say_that_the_published_panel_stands_in(window, store):
     store.update(store.experts(), "included", False)
-    window.workspace.panel_changed.emit()
     agreement = show(window, "agreement")
     agreement.tabs.setCurrentWidget(agreement.agenda)
     assert agreement.alpha.value.text() == "–"
@@ -201,7 +196,6 @@ def test_a_new_round_drops_the_selection_so_that_cards_go_to_everybody(window, s
     page = show(window, "experts")
     click_row(qtbot, page.table, 2)
     store.open_round([1, 2])
-    window.workspace.panel_changed.emit()
     assert page.send_button.text() == "Send cards to all" and "Round 2 is open" in page.notice.text
 
 
@@ -215,7 +209,6 @@ def test_escape_drops_the_selection(window, store, qtbot):
 def test_an_unfinished_consensus_is_on_the_map_but_judges_only_when_asked(window, qtbot):
     workspace = window.workspace
     workspace.panel.log.record(workspace.panel.add_expert("Anna").id, 1, {0: Answer(Kind.RATED, 3)})
-    workspace.panel_changed.emit()
     page = show(window, "consensus")
     assert [cell.text for cell in page.grid.cells if cell.text] == ["3.0"]
     assert workspace.jury.rule_base.name == "Published panel" and "134 rules to go" in page.subtitle.text()

@@ -17,7 +17,6 @@ def add_trip(workspace, folder, seed, briskness=0.0, label=None):
     write_plain_csv(simulate_drive(seed, 300, briskness=briskness, rate_hz=2), folder / f"{seed}.csv")
     imported = import_file(ImportRequest(folder / f"{seed}.csv", workspace.study.measure_settings))
     workspace.trips.update(workspace.trips.put(imported), label=label)
-    workspace.trips_changed.emit()
 
 
 @pytest.fixture

@@ -15,7 +15,7 @@ from roadjury.gui.pages.rating.sheets import Farewell, Lobby
 from roadjury.gui.widgets import dialogs
 from roadjury.sessions.panel.judgements import Answer, Kind
 from roadjury.sessions.panel.packs import Pack, export_pack
-from roadjury.sessions.panel.store import LIVE, PanelStore
+from roadjury.sessions.panel.store import LIVE
 from roadjury.sessions.study import Study
 
 Key, LEFT_BUTTON = Qt.Key, Qt.MouseButton.LeftButton
@@ -59,7 +59,7 @@ def test_the_keyboard_alone_rates_skips_abstains_comments_and_undoes(window, pag
     for keys in (["7"], [Key.Key_Right], ["0"], ["c", "Only at 30", Key.Key_Return, "2"]):
         press(*keys)
         rules.append(session.rule)
-    on_disk = PanelStore(Study.read(window.workspace.study.path)).log.standing()
+    on_disk = Study.read(window.workspace.study.path).panel.log.standing()
     assert {each.rule: each.answer for each in on_disk} == {
         rules[0]: Answer(Kind.RATED, 7),
         rules[2]: Answer(Kind.CANNOT_JUDGE),
@@ -87,7 +87,7 @@ def test_a_half_typed_comment_stays_with_its_card(window, page, session, press, 
     qtbot.mouseClick(page.view.terms.buttons[0], LEFT_BUTTON)
     press("c", "Dark")
     window.close()
-    comments = PanelStore(Study.read(window.workspace.study.path)).comments()
+    comments = Study.read(window.workspace.study.path).panel.comments()
     assert {rule: [*texts.values()] for rule, texts in comments.items()} == {
         first: ["Wet"],
         session.rule: ["Dark"],
@@ -143,7 +143,6 @@ def test_others_answers_appear_only_in_a_further_round(window, page, session, pr
 
     page.desk.clear()
     store.open_round([rule])
-    window.workspace.panel_changed.emit()
     press(Key.Key_Return, Key.Key_Return)
     assert [bar.above for bar in page.view.votes.bars if bar.above] == ["your choice, 1 vote", "1 vote"]
     assert page.view.remarks.toPlainText() == "An expert: “Far too close”"
@@ -153,13 +152,13 @@ def test_others_answers_appear_only_in_a_further_round(window, page, session, pr
 
 @pytest.fixture
 def pack_path(tmp_path):
-    store = PanelStore(Study.create(tmp_path / "elsewhere.roadjury"))
+    store = Study.create(tmp_path / "elsewhere.roadjury").panel
     export_pack(store, store.add_expert("Anna"), path := tmp_path / "stick" / "anna.rjpack")
     return path
 
 
 def answers_in(path):
-    return [each.term for each in PanelStore(Pack.read(path)).log.standing()]
+    return [each.term for each in Pack.read(path).panel.log.standing()]
 
 
 def test_a_pack_opens_on_its_cards_saves_each_answer_and_resumes(window, pack_path, press, settle):

@@ -11,7 +11,6 @@ from roadjury.gui.pages.workload.page import DRIVERS_TAB, MODEL_TAB
 from roadjury.gui.widgets import dialogs
 from roadjury.sessions.study import Study
 from roadjury.sessions.trips.log_files import ImportRequest, import_file
-from roadjury.sessions.workload.store import WorkloadStore
 from tests.workload_samples import write_log
 
 LEFT = Qt.MouseButton.LeftButton
@@ -97,7 +96,6 @@ def test_cancelled_training_stores_nothing(page, qtbot):
 def test_removing_the_trips_during_training_leaves_an_empty_page(page, qtbot, settle):
     qtbot.mouseClick(page.train_all, LEFT)
     page.workspace.trips.remove(record.id for record in page.workspace.trips.records())
-    page.workspace.trips_changed.emit()
     settle()
     assert not page.trip_view.isVisible()
     assert page.store.personal_models() == {}
@@ -116,7 +114,7 @@ def test_a_recording_counts_down_and_is_on_disk_while_it_runs(page, recording, q
     assert recording.status.text().startswith("Start the video in")
     qtbot.keyClick(recording.slider, Qt.Key.Key_9)
     qtbot.waitUntil(lambda: page.store.ratings(trip_id) is not None)
-    on_disk = WorkloadStore(Study.read(page.workspace.study.path)).ratings(trip_id).ratings
+    on_disk = Study.read(page.workspace.study.path).workload.ratings(trip_id).ratings
     assert on_disk.at(np.array(0.9)) == 1000
     qtbot.mouseClick(recording.timeline.viewport(), LEFT)
     qtbot.keyClick(recording.focusWidget(), Qt.Key.Key_Left)
