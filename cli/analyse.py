@@ -1,26 +1,27 @@
 """`roadjury analyse`: trips to verdicts."""
 
-from functools import partial
 from pathlib import Path
 
 import click
 
+from roadjury.api.analysis import analyse_with, table_paths
 from roadjury.cli.common import (
     RatingsCommand,
-    for_each_trip,
+    current_method,
     jury_options,
     measure_options,
     out_folder_option,
+    progress_bar,
     protect_inputs,
     read_options,
+    refuse,
     trips_argument,
 )
-from roadjury.engine.pipeline import MeasureSettings, measure_windows, named_apart
-from roadjury.engine.style.tables import episodes_table, judge_trips, trips_table, windows_table
+from roadjury.engine.pipeline import MeasureSettings
 from roadjury.engine.style.verdicts import Jury
 from roadjury.engine.text import counted
 from roadjury.engine.trips.trip import ReadOptions
-from roadjury.sessions.export.table_files import TABLE_SUFFIXES, write_table
+from roadjury.sessions.export.table_files import TABLE_SUFFIXES
 
 
 @click.command(cls=RatingsCommand)
@@ -43,11 +44,10 @@ def command(
     out: Path,
 ) -> None:
     """Judge trips; write windows, episodes and trips tables."""
-    protect_inputs(*(out / f"{name}.{suffix}" for name in ("windows", "episodes", "trips")))
-    measured = for_each_trip(partial(measure_windows, settings=settings), trips, options, scheduler)
-    judged = judge_trips(named_apart(measured), jury)
-    if not judged:
-        return  # Earlier results in `out` are worth more than empty tables.
-    for name, table in (("windows", windows_table), ("episodes", episodes_table), ("trips", trips_table)):
-        write_table(out / f"{name}.{suffix}", table(judged))
-    click.echo(f"Judged {counted(len(judged), 'trip')}; the tables are in {out}", err=True)
+    protect_inputs(*table_paths(out, suffix))
+    with progress_bar("Reading trips") as progress:
+        result = analyse_with(
+            trips, current_method(), options, scheduler=scheduler, progress=progress, on_refusal=refuse
+        )
+    result.write(out, suffix)
+    click.echo(f"Judged {counted(len(result.trips), 'trip')}; the tables are in {out}", err=True)

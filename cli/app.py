@@ -5,7 +5,7 @@ from importlib import import_module
 import click
 
 from roadjury.cli import COMMANDS
-from roadjury.engine.errors import InputError
+from roadjury.engine.errors import InputError, NothingRead
 from roadjury.resources import __version__
 
 REFUSED = "roadjury.refused"
@@ -23,6 +23,8 @@ class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> None:
         try:
             super().invoke(ctx)
+        except NothingRead:
+            pass  # Each refusal has been reported, and earlier results are worth more than empty tables.
         except (InputError, OSError) as error:
             raise click.ClickException(str(error)) from error
         ctx.exit(1 if ctx.meta.get(REFUSED) else 0)

@@ -3,34 +3,29 @@
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
-from functools import partial, wraps
+from functools import wraps
 from pathlib import Path
 from typing import Any, TypeVar
 
 import click
 
+from roadjury.api import reading
+from roadjury.api.method import RANGES, Method, choose_method
 from roadjury.cli.app import REFUSED
-from roadjury.engine.batch import run_batch, run_on_cluster
 from roadjury.engine.errors import InputError
-from roadjury.engine.fuzzy.rules import RuleBase, published_rule_base
 from roadjury.engine.kinematics.motion import Filter
 from roadjury.engine.panel.panel import Panel
-from roadjury.engine.pipeline import MeasureSettings, each_trip
 from roadjury.engine.progress import Progress
-from roadjury.engine.style.profile import DEFAULT_PROFILE, load_profile
-from roadjury.engine.style.verdicts import Jury
 from roadjury.engine.trips.trip import ReadOptions, Trip
 from roadjury.sessions.export.outputs import check_outputs
-from roadjury.sessions.study import Study
 
 Result = TypeVar("Result")
 Command = Callable[..., None]
 PATH = click.Path(path_type=Path)
-_STUDY, _PANEL = "roadjury.study", "roadjury.panel"
+_METHOD = "roadjury.method"
 
 
-class _Positive(click.FloatRange):
+class _Number(click.FloatRange):
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> float:
         number = super().convert(value, param, ctx)
         if number != number:
@@ -83,19 +78,18 @@ def read_options(command: Command) -> Command:
 
 
 def measure_options(command: Command) -> Command:
-    """Adds --filter, --window and --step, and passes `settings`. Under `jury_options`, --study counts."""
+    """Adds --filter, --window and --step, and passes `settings`. Put it under `jury_options`."""
 
+    @click.option("--filter", type=click.Choice([str(f) for f in Filter]), help="[default: smoother]")
     @click.option(
-        "--filter", "filter_", type=click.Choice([str(f) for f in Filter]), help="[default: smoother]"
+        "--window", type=_Number(*RANGES["window_s"]), metavar="SECONDS", help="Window length. [default: 5]"
     )
-    @click.option("--window", type=_Positive(1, 600), metavar="SECONDS", help="Window length. [default: 5]")
-    @click.option("--step", type=_Positive(0.1, 600), metavar="SECONDS", help="[default: the window length]")
+    @click.option(
+        "--step", type=_Number(*RANGES["step_s"]), metavar="SECONDS", help="[default: the window length]"
+    )
     @wraps(command)
-    def wrapper(filter_: str | None, window: float | None, step: float | None, **rest: Any) -> None:
-        study = click.get_current_context().meta.get(_STUDY)
-        given: dict[str, Any] = {"filter": filter_, "window_s": window, "step_s": step or window}
-        defaults = study.measure_settings if study else MeasureSettings()
-        command(settings=replace(defaults, **{key: value for key, value in given.items() if value}), **rest)
+    def wrapper(filter: str | None, window: float | None, step: float | None, **rest: Any) -> None:
+        command(settings=current_method().settings, **rest)
 
     return wrapper
 
@@ -104,50 +98,48 @@ def jury_options(command: Command) -> Command:
     """Adds --profile, --study, --ratings and --speed-limit, and passes `jury`. Use `cls=RatingsCommand`."""
 
     @click.option("--profile", metavar="P", help="road, published or a file. [default: the study's, or road]")
-    @click.option(
-        "--study", "study_path", type=PATH, metavar="FILE", help="Use this study's rules and settings."
-    )
+    @click.option("--study", type=PATH, metavar="FILE", help="Use this study's rules and settings.")
     @click.option(
         "--ratings", multiple=True, type=PATH, metavar="FILE...", help="Use these ratings' consensus."
     )
-    @click.option("--speed-limit", type=_Positive(5, 400), metavar="KMH", help="For logs that give no limit.")
+    @click.option(
+        "--speed-limit",
+        type=_Number(*RANGES["speed_limit_kmh"]),
+        metavar="KMH",
+        help="For logs that give no limit.",
+    )
     @wraps(command)
     def wrapper(
         profile: str | None,
-        study_path: Path | None,
+        study: Path | None,
         ratings: tuple[Path, ...],
         speed_limit: float | None,
         **rest: Any,
     ) -> None:
-        if study_path and ratings:
+        if study and ratings:
             raise click.UsageError("Give --study or --ratings, not both.")
-        study = click.get_current_context().meta[_STUDY] = Study.read(study_path) if study_path else None
-        rule_base, click.get_current_context().meta[_PANEL] = _rules(study, ratings)
-        jury = Jury(
-            study.profile if study and not profile else load_profile(profile or DEFAULT_PROFILE),
-            rule_base,
-            speed_limit or (study.speed_limit_kmh if study else None),
+        method = click.get_current_context().meta[_METHOD] = choose_method(
+            profile=profile,
+            study=study,
+            ratings=ratings,
+            speed_limit_kmh=speed_limit,
+            filter=rest.get("filter"),
+            window_s=rest.get("window"),
+            step_s=rest.get("step"),
         )
-        command(jury=jury, **rest)
+        command(jury=method.jury, **rest)
 
     return wrapper
 
 
-def _rules(study: Study | None, ratings: Sequence[Path]) -> tuple[RuleBase, Panel | None]:
-    if ratings:
-        from roadjury.sessions.panel.rating_import import read_panel
-
-        panel = read_panel(ratings)
-        return panel.rule_base, panel
-    if study:
-        store = study.panel
-        return store.rule_base(), store.panel() if store.has_ratings() else None
-    return published_rule_base(), None
+def current_method() -> Method:
+    """The method that the options of `jury_options` and `measure_options` chose."""
+    return click.get_current_context().meta[_METHOD]
 
 
 def current_panel() -> Panel | None:
-    """Under `jury_options`: the single experts' ratings behind --study or --ratings."""
-    return click.get_current_context().meta[_PANEL]
+    """The single experts' ratings behind --study or --ratings."""
+    return current_method().panel
 
 
 def protect_inputs(*outputs: Path) -> None:
@@ -176,27 +168,8 @@ def refuse(error: InputError | str) -> None:
 
 
 def for_each_trip(
-    function: Callable[[Trip], Result],
-    trips: Sequence[Path],
-    options: ReadOptions,
-    scheduler: str | None = None,
+    function: Callable[[Trip], Result], trips: Sequence[Path], options: ReadOptions
 ) -> list[Result]:
     """The results for every trip under `trips`, in the logs' order. Refused logs are reported."""
-    from roadjury.engine.trips.loading import find_trip_sources
-
-    sources: dict[Path, Path] = {}
-    for path in trips:
-        if not (found := find_trip_sources([path.absolute() if scheduler else path])):
-            refuse(f"{path}: the folder holds no trip logs")
-        sources |= {source.absolute(): source for source in found}
     with progress_bar("Reading trips") as progress:
-        files, work = list(sources.values()), partial(each_trip, function, options)
-        batch = run_on_cluster(work, files, scheduler) if scheduler else run_batch(work, files, progress)
-        outcomes = sorted(batch, key=lambda outcome: outcome.index)
-    results: list[Result] = []
-    for outcome in outcomes:
-        own, refusals = outcome.result or ([], ())
-        results += own
-        for refusal in [outcome.error] if outcome.error else refusals:
-            refuse(refusal)
-    return results
+        return reading.for_each_trip(function, trips, options, progress=progress, on_refusal=refuse)

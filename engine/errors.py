@@ -15,5 +15,9 @@ class InputError(Exception):
         return f"{self.source}: {self.cause}" if self.source else str(self.cause)
 
 
+class NothingRead(InputError):
+    """Every input was refused. This has the cause of the first."""
+
+
 class Cancelled(Exception):
     """Raised by a progress callback to stop the work that called it."""
