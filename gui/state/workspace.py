@@ -37,6 +37,8 @@ class Workspace(QObject):
     page_requested = Signal(str)
     command_requested = Signal(str)
     open_requested = Signal(list)
+    inbox_requested = Signal(object)
+    driver_requested = Signal(str)
     follow_requested = Signal(object)
     unfollow_requested = Signal()
     rating_mode_changed = Signal(bool)
@@ -51,6 +53,8 @@ class Workspace(QObject):
         self.jobs = Jobs(self)
         self.importer = Importer(study, self.jobs, self)
         self.current_trip_id: int | None = None
+        self.wanted_moment_s: float | None = None
+        """Where the Trip page is to open the current trip. It takes and clears this."""
         self.followed_path: Path | None = None
         self.in_rating_mode = False
         self._previewed: Profile | None = None
@@ -79,8 +83,16 @@ class Workspace(QObject):
         """A menu command, for a button: new_study, open_study, demo, add_trips, add_folder, ..."""
         return lambda: self.command_requested.emit(key)
 
-    def show_trip(self, trip_id: int | None) -> None:
-        self.current_trip_id = trip_id
+    def show_inbox(self, driver: str | None = None) -> None:
+        self.go_to("inbox")
+        self.inbox_requested.emit(driver)
+
+    def show_driver(self, driver: str) -> None:
+        self.go_to("driver")
+        self.driver_requested.emit(driver)
+
+    def show_trip(self, trip_id: int | None, at_s: float | None = None) -> None:
+        self.current_trip_id, self.wanted_moment_s = trip_id, at_s
         self.current_trip_changed.emit()
         self.go_to("trip")
 

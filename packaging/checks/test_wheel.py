@@ -1,3 +1,4 @@
+import shutil
 import socket
 import subprocess
 import sys
@@ -33,6 +34,11 @@ def test_the_wheel_adds_one_top_level_name(built):
 
 def test_it_passes_the_selftest_from_any_folder(pc, commands):
     assert "(xcb)" in pc.pass_selftest(commands / "roadjury")
+
+
+def test_it_runs_the_examples_of_the_python_api(pc, commands):
+    examples = shutil.copy(CHECKOUT / "tests" / "api" / "examples.py", pc.folder)
+    assert "Ran " in pc.run(commands / "python", examples)
 
 
 def test_the_window_has_its_own_command(pc, commands):

@@ -8,8 +8,10 @@ import pytest
 
 from roadjury.engine.panel.owa import Quantifier
 from roadjury.engine.pipeline import MeasureSettings
+from roadjury.engine.simulate.drives import simulate_drive, write_plain_csv
 from roadjury.engine.trips.trip import ColumnChoice, Role
 from roadjury.engine.workload.model import Estimator
+from roadjury.sessions.panel.packs import Pack
 from roadjury.sessions.study import Study
 
 FIXTURES = Path(__file__).parent / "fixtures"
@@ -52,3 +54,33 @@ def test_its_workload_models_predict_what_they_did(study):
     estimates = [Estimator(model.predictor).advance(samples)[-1] for model in models]
     assert estimates == pytest.approx([410, 498, 274.736842, 455.067708])
     assert store.ratings(1).ratings.values.sum() == 66420
+
+
+@pytest.mark.parametrize(("kind", "name"), [(Study, "format_1.roadjury"), (Pack, "format_1.rjpack")])
+def test_reading_changes_nothing_and_opening_migrates_after_a_backup(kind, name, tmp_path):
+    path = shutil.copy(FIXTURES / name, tmp_path / name)
+    original = path.read_bytes()
+    ratings = kind.read(path).panel.panel().ratings
+    assert path.read_bytes() == original and list(tmp_path.glob("format*")) == [path]
+    for _ in range(2):
+        with kind.open(path) as opened:
+            opened.set_setting("written", True)
+            assert np.array_equal(opened.panel.panel().ratings, ratings) and ratings.any()
+    (backup,) = (tmp_path / "format_1 backups").iterdir()
+    assert backup.read_bytes() == original and kind.read(path).setting("written")
+
+
+def test_a_study_whose_backup_cannot_be_written_stays_as_it_was(tmp_path):
+    path = shutil.copy(FIXTURES / "format_1.roadjury", tmp_path / "old.roadjury")
+    (tmp_path / "old backups").write_text("a file in the folder's way")
+    study = Study.open(path)
+    assert study.problem and len(study.trips) == 3
+    assert path.read_bytes() == (FIXTURES / "format_1.roadjury").read_bytes()
+
+
+@pytest.mark.parametrize("command", ["report", "consensus", "analyse"])
+def test_the_commands_take_a_study_of_format_1(roadjury, tmp_path, command):
+    path = shutil.copy(FIXTURES / "format_1.roadjury", tmp_path / "old.roadjury")
+    write_plain_csv(simulate_drive(1, 120), tmp_path / "log.csv")
+    inputs = [tmp_path / "log.csv", "--study", path] if command == "analyse" else [path]
+    assert roadjury(command, *inputs, "--out", tmp_path / "out.html").exit_code == 0

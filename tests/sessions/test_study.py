@@ -5,9 +5,11 @@ import subprocess
 import sys
 from contextlib import closing
 
+import numpy as np
 import pytest
 
 from roadjury.engine.errors import InputError
+from roadjury.sessions.storage.file_format import Topic
 from roadjury.sessions.study import Study
 
 
@@ -167,3 +169,26 @@ def test_a_second_program_is_told_at_once_and_cannot_overwrite_the_first(path):
         second.save_as(path)
     first.set_setting("first", 3)
     assert Study.read(path).setting("first") == 3
+
+
+def test_each_change_is_announced_once_with_its_topics(path):
+    study, heard = Study.open(path), []
+    unsubscribe = study.subscribe(heard.append)
+    with study.transaction():
+        study.panel.add_expert("Simulated expert", [9] * 135)
+        study.speed_limit_kmh = 80
+    with pytest.raises(ZeroDivisionError), study.transaction():
+        study.panel.add_expert(str(1 / 0))
+    unsubscribe()
+    study.speed_limit_kmh = 90
+    assert heard == [{Topic.PANEL, Topic.SETTINGS}]
+
+
+def test_the_jury_follows_the_study_and_a_rollback(path):
+    study = Study.open(path)
+    published = study.jury.rule_base.values
+    with pytest.raises(ZeroDivisionError), study.transaction():
+        study.panel.add_expert("Simulated expert", [9] * 135)
+        assert (study.jury.rule_base.values == 1).all()
+        raise ZeroDivisionError
+    assert np.array_equal(study.jury.rule_base.values, published)
