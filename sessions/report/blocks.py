@@ -1,11 +1,15 @@
 """What a report is made of. All text is plain; each renderer escapes it."""
 
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 WIDTH_PT = 500
 INK, MUTED, RULE, TINT, ACCENT = "#1a2330", "#5a6676", "#dfe4ea", "#f3f5f8", "#0f766e"
+LONGEST_NAME = 60
+"""In characters."""
+_DIRECTION_CONTROLS = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
 
 
 @dataclass(frozen=True)
@@ -18,6 +22,8 @@ class Text:
 class Finding:
     headline: str
     detail: str
+    colour: str = ACCENT
+    """Of the bar beside it."""
 
 
 @dataclass(frozen=True)
@@ -31,7 +37,7 @@ class Figures:
 class Column:
     title: str
     weight: float = 1.0
-    """Its part of the table's width."""
+    """Every column first gets the width that its words need. Text columns share the rest by this weight."""
     kind: Literal["number", "text", "code"] = "number"
 
 
@@ -39,10 +45,6 @@ class Column:
 class Table:
     columns: Sequence[Column]
     rows: Sequence[Sequence[str]]
-
-    @property
-    def shares(self) -> list[float]:
-        return [column.weight / sum(each.weight for each in self.columns) for column in self.columns]
 
 
 @dataclass(frozen=True)
@@ -62,6 +64,14 @@ class Line:
 
 
 @dataclass(frozen=True)
+class Dot:
+    x: float
+    y: float
+    radius: float
+    colour: str
+
+
+@dataclass(frozen=True)
 class Label:
     x: float
     y: float
@@ -74,7 +84,7 @@ class Label:
     """The width that it may take."""
 
 
-Mark = Box | Line | Label
+Mark = Box | Line | Dot | Label
 
 
 @dataclass(frozen=True)
@@ -101,13 +111,32 @@ class Report:
     title: str
     subtitle: str
     sections: Sequence[Section]
+    page_per_section: bool = False
+    """For a handout: each section gets exactly one page, and shrinks if it must."""
 
 
 def shown(value: float | None, form: str) -> str:
-    """A dash for what is unknown."""
+    """The formatted value, or a dash if it is unknown."""
     return "–" if value is None or value != value else format(value, form)
 
 
 def shortened(text: str, most: int) -> str:
-    """From the middle, since loggers' names often differ only at the end."""
+    """The text within `most` characters. The middle goes, as logs often differ only at the end."""
     return text if len(text) <= most else f"{text[: most // 2]}…{text[-(most // 2) + 1 :]}"
+
+
+def one_line(text: str) -> str:
+    """The text without line breaks, control characters or marks that would reverse the words after it."""
+    words = " ".join(text.split())
+    if words.isascii() and words.isprintable():
+        return words
+    return "".join(
+        each
+        for each in words
+        if unicodedata.category(each) not in ("Cc", "Cs") and each not in _DIRECTION_CONTROLS
+    )
+
+
+def display_name(name: str) -> str:
+    """A name that a user gave, fit to stand in a sentence or a cell."""
+    return shortened(one_line(name), LONGEST_NAME)

@@ -37,7 +37,7 @@ def font_runs(text: str, *, bold: bool = False) -> list[tuple[str, str]]:
     """(font, text) in the order of drawing. A character that no font has is spelt as its code point."""
     if text.isascii() and text.isprintable():
         return [(main_font(bold=bold), text)]
-    text = _RIGHT_TO_LEFT.sub(_as_drawn, " ".join(unicodedata.normalize("NFC", text).split()))
+    text = _RIGHT_TO_LEFT.sub(_as_drawn, re.sub(r"\s+", " ", unicodedata.normalize("NFC", text)))
     return [
         (font, "".join(run)) if font else (main_font(bold=bold), "".join(f"[U+{ord(c):04X}]" for c in run))
         for font, run in groupby(text, lambda character: _font_for(character, bold))
