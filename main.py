@@ -10,6 +10,10 @@ from roadjury.cli import COMMANDS
 
 
 def main() -> None:
+    # A Windows program without a console has no standard streams.
+    for name in ("stdout", "stderr"):
+        if getattr(sys, name) is None:
+            setattr(sys, name, Path(os.devnull).open("w", encoding="utf-8"))  # noqa: SIM115
     if getattr(sys, "frozen", False):
         import multiprocessing
 

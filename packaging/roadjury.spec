@@ -6,6 +6,7 @@ from pathlib import Path
 
 from PyInstaller.building.api import COLLECT, EXE, PYZ
 from PyInstaller.building.build_main import Analysis
+from PyInstaller.building.osx import BUNDLE
 from PyInstaller.config import CONF
 from PyInstaller.utils.hooks import collect_submodules
 
@@ -18,6 +19,8 @@ from notices import packages_of, write_notices
 from trimming import EXCLUDED_MODULES, is_system_library, trimmed
 
 ON_WINDOWS = sys.platform == "win32"
+# By name, whether each has a console. A macOS app with one would get no window in the Dock.
+PROGRAMS = {"roadjury": sys.platform != "darwin"} | ({"roadjury-window": False} if ON_WINDOWS else {})
 # PyInstaller does not follow `__path__`, so it gets a copy that is laid out as the wheel is.
 SOURCE = WORK / "source"
 shutil.copytree(ROOT / "roadjury", SOURCE / "roadjury")
@@ -66,10 +69,10 @@ programs = [
         upx=False,
         contents_directory="roadjury-files",
     )
-    for name, console in {"roadjury": True, "roadjury-window": False}.items()
-    if console or ON_WINDOWS
+    for name, console in PROGRAMS.items()
 ]
-folder = Path(COLLECT(*programs, contents, name="RoadJury", upx=False).name)
+collected = COLLECT(*programs, contents, name="RoadJury", upx=False)
+folder = Path(collected.name)
 
 # Loose modules are listed by their compiled copies; the graph knows where they came from.
 sources = [node.filename for node in analysis.graph.iter_graph() if node.filename]
@@ -77,3 +80,7 @@ sources += [source for _, source, _ in contents]
 system_libraries = [name for name, source, _ in contents if is_system_library(source)]
 write_notices(folder / "THIRD-PARTY-NOTICES.txt", packages_of(sources), system_libraries)
 shutil.copy(ROOT / "LICENSE", folder / "LICENSE.txt")
+
+if sys.platform == "darwin":
+    notices = [(name, str(folder / name), "DATA") for name in ("THIRD-PARTY-NOTICES.txt", "LICENSE.txt")]
+    BUNDLE(collected, notices, name="RoadJury.app", bundle_identifier="org.roadjury.RoadJury")

@@ -24,7 +24,7 @@ EXCLUDED_MODULES = [
 ]
 
 _QT_PLUGINS = (
-    "qwindows|qxcb|qoffscreen|qsvg|qsvgicon|qxdgdesktopportal|cupsprintersupport"
+    "qwindows|qxcb|qcocoa|qoffscreen|qsvg|qsvgicon|qxdgdesktopportal|cupsprintersupport"
     "|composeplatforminputcontextplugin|ibusplatforminputcontextplugin"
 )
 _UNUSED_FILES = re.compile(

@@ -76,3 +76,32 @@ jobs:
           name: windows
           path: dist/*
           if-no-files-found: error
+
+  # This job has never been run.
+  macos:
+    runs-on: macos-14
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
+      - run: python -m pip install -r requirements/dev.txt
+      - run: python -m pytest -n auto -q
+      - name: Build the app where only its own dependencies are installed
+        run: |
+          python -m venv build/macos/python
+          build/macos/python/bin/pip install -r requirements/run.txt -c requirements/dev.txt pyinstaller
+          build/macos/python/bin/python -m PyInstaller --noconfirm --workpath build/macos/work --distpath build/macos packaging/roadjury.spec
+      - name: Pack the app, unpack it elsewhere and run its self-test
+        run: |
+          mkdir dist
+          ditto -c -k --keepParent build/macos/RoadJury.app dist/RoadJury-macos.zip
+          ditto -x -k dist/RoadJury-macos.zip "$RUNNER_TEMP"
+          cd "$RUNNER_TEMP"
+          RoadJury.app/Contents/MacOS/roadjury selftest
+      - uses: actions/upload-artifact@v4
+        with:
+          name: macos
+          path: dist/*
+          if-no-files-found: error

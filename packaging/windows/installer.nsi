@@ -1,6 +1,8 @@
 ; makensis -DVERSION=1.2.3 -DBUILD=<folder that holds RoadJury/ and work/> -DOUT=<setup.exe> installer.nsi
 ; Options of the installer: /S silent, /ALLUSERS for every account (as administrator), /D=FOLDER (last).
 
+; Paths have backslashes, since makensis on Windows splits at nothing else, and elsewhere converts them.
+
 Unicode true
 ManifestDPIAware true
 RequestExecutionLevel user
@@ -8,6 +10,8 @@ SetCompressor /SOLID lzma
 SetCompressorDictSize 64
 Name RoadJury
 OutFile "${OUT}"
+; Browse adds the last part of this to the folder that the user picks.
+InstallDir "$LOCALAPPDATA\Programs\RoadJury"
 BrandingText "RoadJury ${VERSION}"
 
 VIProductVersion "${VERSION}.0"
@@ -25,7 +29,7 @@ VIAddVersionKey LegalCopyright "Apache License 2.0"
 !define MENU "$SMPROGRAMS\RoadJury"
 !define EXIT_NOT_DONE 2
 
-!define MUI_ICON "${BUILD}/work/roadjury/roadjury.ico"
+!define MUI_ICON "${BUILD}\work\roadjury\roadjury.ico"
 !define MUI_UNICON "${MUI_ICON}"
 !define MUI_DIRECTORYPAGE_TEXT_TOP "RoadJury needs no administrator, Python or network. If an earlier version is in this folder it is replaced, and your studies and settings stay as they are."
 !define MUI_UNCONFIRMPAGE_TEXT_TOP "RoadJury will be removed. Your studies, packs and settings stay."
@@ -93,6 +97,9 @@ VIAddVersionKey LegalCopyright "Apache License 2.0"
 Function .onInit
   SetRegView 64
   StrCpy $1 "$LOCALAPPDATA\Programs\RoadJury"
+  ${If} $INSTDIR == $1
+    StrCpy $INSTDIR ""
+  ${EndIf}
   ${GetParameters} $0
   ClearErrors
   ${GetOptions} $0 /ALLUSERS $0
@@ -114,7 +121,7 @@ Section
   !insertmacro RemoveProgram
   SetOutPath $INSTDIR
   ClearErrors
-  File /r "${BUILD}/RoadJury/*"
+  File /r "${BUILD}\RoadJury\*"
   WriteUninstaller "$INSTDIR\uninstall.exe"
   ${If} ${Errors}
     !insertmacro Refuse "RoadJury could not be written to $INSTDIR."
