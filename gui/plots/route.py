@@ -10,10 +10,10 @@ from roadjury.engine.arrays import Floats, Ints
 from roadjury.engine.roads.index import RoadMap
 from roadjury.engine.roads.plane import Plane, Points
 from roadjury.engine.roads.track import Track
-from roadjury.gui.jobs import Jobs
 from roadjury.gui.plots.streets import Backdrop, draw_path
 from roadjury.gui.plots.streets_view import GroundView, point
 from roadjury.gui.plots.streets_viewport import Viewport
+from roadjury.gui.state.jobs import Jobs
 from roadjury.gui.widgets.theme import colours
 
 _MOST_POINTS = 50_000

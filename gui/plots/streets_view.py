@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QWidget
 from shiboken6 import isValid
 
 from roadjury.engine.roads.plane import Points
-from roadjury.gui.jobs import Jobs
 from roadjury.gui.plots.base import small_font
 from roadjury.gui.plots.streets import Backdrop
 from roadjury.gui.plots.streets_viewport import Viewport
+from roadjury.gui.state.jobs import Jobs
 from roadjury.gui.widgets.theme import colours
 
 _MARGIN_PX = 22
