@@ -45,15 +45,14 @@ def command(
     options: ReadOptions,
     out: Path,
 ) -> None:
-    """Derive a profile from a fleet's own trips, for --profile. Labels never shape it."""
+    """Write a profile that ranks trips against a fleet's own, for --profile. Labels never shape it."""
     protect_inputs(out)
     measured = named_apart(for_each_trip(partial(measure_windows, settings=settings), trips, options))
     if not measured:
         return
-    windows = [trip.windows for trip in measured]
-    write_text(out, calibrate(windows, f"fleet ({out.stem[:60]})", jury.speed_limit_kmh).to_json())
-    click.echo(f"Calibrated to {counted(len(windows), 'trip')}; the profile is {out}", err=True)
+    write_text(out, calibrate(measured, jury.profile, f"fleet ({out.stem[:60]})").to_json())
+    click.echo(f"Calibrated to {counted(len(measured), 'trip')}; the profile is {out}", err=True)
     if labels:
         known = read_labels(labels, measured)
-        click.echo(f"Profile {jury.profile.name}: {separation(windows, known, jury).sentence}")
-        click.echo(f"Calibrated, on trips left out: {held_out_separation(windows, known, jury).sentence}")
+        click.echo(f"Profile {jury.profile.name}: {separation(measured, known, jury).sentence}")
+        click.echo(f"Calibrated, on trips left out: {held_out_separation(measured, known, jury).sentence}")

@@ -13,7 +13,7 @@ from roadjury.cli.common import (
     protect_inputs,
     refuse,
 )
-from roadjury.engine.style.feature_table import needs_estimates, read_feature_table, score_table
+from roadjury.engine.style.feature_table import read_feature_table, score_table, table_notes
 from roadjury.engine.style.verdicts import Jury
 from roadjury.engine.text import counted
 from roadjury.sessions.export.table_files import write_table
@@ -27,7 +27,7 @@ def command(features: Path, jury: Jury, out: Path) -> None:
     """Score each row of a table of window features.
 
     The table needs mean_speed_kmh, mean_accel_ms2, mean_decel_ms2 and std_lateral_jerk_ms3. The road
-    profile also uses speed_limit_kmh, or the reference_kmh that `analyse` writes.
+    profile also uses what `analyse` writes beside them: the peaks, speed_limit_kmh and reference_kmh.
     """
     protect_inputs(out)
     table = read_feature_table(features)
@@ -35,8 +35,6 @@ def command(features: Path, jury: Jury, out: Path) -> None:
         refuse(problem)
     with progress_bar("Scoring") as progress:
         write_table(out, score_table(table, jury, progress))
-    if needs_estimates(table, jury):
-        click.echo(
-            "No speed limit was given, so each row's reference speed is estimated from its own.", err=True
-        )
+    for note in table_notes(table, jury):
+        click.echo(note, err=True)
     click.echo(f"Wrote {counted(len(table.refused), 'row')} to {out}", err=True)

@@ -10,7 +10,9 @@ import time
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, fields, replace
+from datetime import datetime
 from pathlib import Path
+from statistics import median
 
 import numpy as np
 
@@ -48,6 +50,7 @@ class Update:
     notes: tuple[Message, ...]
     """About the last minutes."""
     workload: WorkloadTrace | None
+    start_time: datetime | None
 
 
 class LogFollower:
@@ -65,6 +68,12 @@ class LogFollower:
         """Whether the results were put together from several readings."""
         self._grown_s, self._pauses_s = time.monotonic(), deque([0.0], maxlen=20)
         self._begin()
+
+    @property
+    def silent_s(self) -> float:
+        """For how long the log has not grown, if that is well beyond its writer's usual pause; else 0."""
+        quiet_s = time.monotonic() - self._grown_s
+        return quiet_s if quiet_s > max(_SILENCE_S, 2 * median(self._pauses_s)) else 0.0
 
     def poll(self) -> Update | None:
         """None if there is nothing new, or a `problem`."""
@@ -94,6 +103,7 @@ class LogFollower:
         self._options = self._given
         self._shift_s, self._shift_m, self._earlier_m = 0.0, (0.0, 0.0), 0.0
         self._settled_s = 0.0
+        self._start_time: datetime | None = None
         self._signals, self._count = np.empty((len(_SIGNALS), 0)), 0
         self._windows: Windows | None = None
         self._workload: GrowingTrace | None = None
@@ -101,6 +111,8 @@ class LogFollower:
     def _update(self) -> Update:
         tail = self._read(self._text.with_header())
         trip = self._shifted(tail)
+        if not self._shift_s:
+            self._start_time = tail.start_time
         motion, measured = measure(trip, self._settings)
         if self._windows is None and (model := self._model_for(measured.driver)):
             self._workload = GrowingTrace(model)
@@ -110,7 +122,9 @@ class LogFollower:
         workload = self._joined_workload(tail)
         self._cut_back(trip, whole.distance_m)
         provisional = int(np.count_nonzero(windows.end_s > self._settled_s))
-        return Update(whole, windows, provisional, trip.duration_s, measured.notes, workload)
+        return Update(
+            whole, windows, provisional, trip.duration_s, measured.notes, workload, self._start_time
+        )
 
     def _read(self, text: str) -> Trip:
         data = text.encode()
@@ -133,12 +147,7 @@ class LogFollower:
         return replace(tail, channels=channels, duration_s=round(tail.duration_s + shift_s, 6))
 
     def _joined_windows(self, new: Windows) -> Windows:
-        old = self._windows
-        if old is None:
-            return new
-        kept, added = old.end_s <= self._settled_s, new.end_s > self._settled_s
-        names = [field.name for field in fields(Windows)]
-        return Windows(*(np.concatenate([getattr(old, n)[kept], getattr(new, n)[added]]) for n in names))
+        return new if self._windows is None else self._windows.continued_by(new, self._settled_s)
 
     def _joined_motion(self, new: Motion) -> Motion:
         start = int(np.searchsorted(self._signals[0, : self._count], self._settled_s))

@@ -1,21 +1,27 @@
 """From a file to its windows: the one path that the window, the command line and a cluster all take."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
 from functools import partial
 from itertools import count
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
+
+import numpy as np
 
 from roadjury.engine.errors import InputError
 from roadjury.engine.kinematics.estimate import estimate_motion
 from roadjury.engine.kinematics.motion import Filter, Motion
-from roadjury.engine.kinematics.windows import Windows, window_features
-from roadjury.engine.messages import Message, verbatim
+from roadjury.engine.kinematics.windows import Windows, window_features, windows_from_table
+from roadjury.engine.messages import Message
 from roadjury.engine.text import readable
 from roadjury.engine.trips.trip import ReadOptions, Trip
 
 Result = TypeVar("Result")
+
+MEASURE_VERSION = 2
+"""Raise it when the same log would be measured otherwise. Studies of format 1 hold version 1."""
 
 
 @dataclass(frozen=True)
@@ -36,6 +42,29 @@ class Measured:
     distance_km: float
     notes: tuple[Message, ...]
     windows: Windows
+    start_time: datetime | None = None
+    vehicle: str | None = None
+
+    def arrays(self) -> dict[str, np.ndarray]:
+        """The windows and their trace, for `from_arrays`. Compressed, an hour takes about 15 kB."""
+        return self.windows.arrays()
+
+    @classmethod
+    def from_arrays(cls, arrays: Mapping[str, np.ndarray], **other_fields: Any) -> "Measured":
+        """The trip with these `arrays`, or with the windows alone that a study of format 1 kept."""
+        if "start_s" not in arrays:
+            return cls(windows=Windows.from_arrays(arrays), **other_fields)
+        columns = [arrays[name] for name in ("start_s", "end_s", "features", "speed_limit_kmh", "status")]
+        trip = cls(windows=windows_from_table(np.column_stack(columns)), **other_fields)
+        return replace(trip, notes=(Message("motion.windows_only"), *trip.notes))
+
+    def clock_time(self, time_s: float) -> str | None:
+        """The ISO date and time of a moment of the trip, if its start is known."""
+        return (
+            (self.start_time + timedelta(seconds=time_s)).isoformat(timespec="seconds")
+            if self.start_time
+            else None
+        )
 
     def renamed(self, name: str) -> "Measured":
         """A trip without a named driver is its own driver, under the new name too."""
@@ -50,8 +79,10 @@ def measure(trip: Trip, settings: MeasureSettings) -> tuple[Motion, Measured]:
         driver=trip.driver or trip.name,
         duration_s=trip.duration_s,
         distance_km=motion.distance_m / 1000,
-        notes=(*map(verbatim, motion.notes), *trip.notes),
+        notes=(*motion.notes, *trip.notes),
         windows=window_features(motion, settings.window_s, settings.step_s),
+        start_time=trip.start_time,
+        vehicle=trip.vehicle,
     )
 
 

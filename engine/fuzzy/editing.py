@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from roadjury.engine.errors import InputError
 from roadjury.engine.fuzzy.sets import Corners, Term, Variable
+from roadjury.engine.messages import Message
 
 BOUNDS = ("upper", "lower")
 
@@ -70,7 +71,7 @@ def shift(variable: Variable, moved: Sequence[Corner], distance: float) -> tuple
             result, valid = _shifted(variable, moved, middle * step), middle
         except InputError as error:
             obstacle, invalid = error, middle
-    return result, str(obstacle).rpartition(": ")[2]
+    return result, str(obstacle.cause.values.get("reason", obstacle.cause))
 
 
 def _edge(term: int, positions: tuple[int, int]) -> list[Corner]:
@@ -89,9 +90,9 @@ def _shifted(variable: Variable, moved: Sequence[Corner], distance: float) -> Va
         terms[index] = Term(terms[index].name, bound_of(index, "upper"), bound_of(index, "lower"))
     result = replace(variable, terms=tuple(terms))
     if result.top != variable.top and top_corners(variable)[0] not in moved:
-        raise InputError(f"the scale ends at {variable.top:g}")
+        raise InputError(Message("profile.scale_end", top=variable.top))
     if _each_term_leads_somewhere(variable) and not _each_term_leads_somewhere(result):
-        raise InputError("each word must keep a stretch of its own")
+        raise InputError(Message("profile.own_stretch"))
     return result
 
 

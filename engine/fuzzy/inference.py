@@ -44,6 +44,18 @@ def infer(inputs: Floats, variables: Sequence[Variable], rule_styles: Ints) -> I
     return Interval(low, high, unrated)
 
 
+def panel_value(inputs: Floats, variables: Sequence[Variable], rule_values: Floats) -> Floats:
+    """The mean of the rules' own values, each weighted by its lower plus upper firing strength (Nie and Tan).
+
+    Unlike the score it keeps all nine steps of the experts' scale. NaN where an unrated rule fires.
+    """
+    is_unrated = np.isnan(rule_values)
+    weights = np.array([np.nan_to_num(rule_values), ~is_unrated, is_unrated])
+    moment, rated, unrated = _firing_sums(inputs, variables, weights).sum(axis=0)
+    with np.errstate(invalid="ignore"):
+        return np.where(unrated > 0, np.nan, moment / rated)
+
+
 def firing(inputs: Floats, variables: Sequence[Variable]) -> Floats:
     """Shape (2, 135, n): each rule's lower and upper firing strength.
 
@@ -79,14 +91,20 @@ def _infer_block(
     return low, high, unrated
 
 
-def _reduce(inputs: Floats, variables: Sequence[Variable], classes: Floats) -> tuple[Floats, Floats, Bools]:
+def _firing_sums(inputs: Floats, variables: Sequence[Variable], weights: Floats) -> Floats:
+    """Shape (2, k, n): the lower and upper firing strengths, summed with each row of `weights`, (k, 135)."""
     grades = _grades(inputs, variables)
-    sums = np.empty((2, len(classes), len(inputs)))
+    sums = np.empty((2, len(weights), len(inputs)))
     # The 135 firing strengths of a few hundred windows fit in the processor's cache.
     for start in range(0, len(inputs), _CACHE_BLOCK):
         part = [grade[:, :, start : start + _CACHE_BLOCK] for grade in grades]
         strengths = _conjoin(_conjoin(part[0], part[1]), _conjoin(part[2], part[3]))
-        sums[:, :, start : start + _CACHE_BLOCK] = classes @ strengths
+        sums[:, :, start : start + _CACHE_BLOCK] = weights @ strengths
+    return sums
+
+
+def _reduce(inputs: Floats, variables: Sequence[Variable], classes: Floats) -> tuple[Floats, Floats, Bools]:
+    sums = _firing_sums(inputs, variables, classes)
     lower, upper, unrated = sums[0, :3], sums[1, :3], sums[1, 3] > 0
     low = _least_mean(_LEFT, lower, upper)
     high = -_least_mean(-_RIGHT[::-1], lower[::-1], upper[::-1])

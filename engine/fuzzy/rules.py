@@ -5,6 +5,7 @@ import hashlib
 from dataclasses import dataclass
 from functools import cache, cached_property
 from itertools import product
+from typing import Any
 
 import numpy as np
 
@@ -43,10 +44,24 @@ class RuleBase:
 
     name: str
     values: Floats
+    low: Floats | None = None
+    high: Floats | None = None
+    """Each rule's least and greatest value when any one expert is left out, where that is known."""
+    rated_under: str | None = None
+    """The `label` of the profile that the experts' cards showed, where that is known."""
+    evidence: Any = None
+    """The panel's record of how it reached the values. Judging never reads it."""
 
     @cached_property
     def styles(self) -> Ints:
         return classify(self.values)
+
+    @cached_property
+    def doubted_styles(self) -> list[Ints]:
+        """The rules' styles under `low` and under `high`, where they differ from `styles`."""
+        bounds = (bound for bound in (self.low, self.high) if bound is not None)
+        others = (classify(np.where(np.isnan(bound), self.values, bound)) for bound in bounds)
+        return [styles for styles in others if not np.array_equal(styles, self.styles)]
 
     @cached_property
     def fingerprint(self) -> str:
@@ -62,9 +77,10 @@ class RuleBase:
 @cache
 def published_rule_base() -> RuleBase:
     """The consensus of the eight experts of Gomes and Wolf (2023), under "at least half"."""
-    values = np.full(RULE_COUNT, np.nan)
+    table = np.full((3, RULE_COUNT), np.nan)
     with (resources.FOLDER / "published_rules.csv").open(encoding="utf-8", newline="") as file:
         for row in csv.DictReader(file):
-            values[RULE_INDEX[tuple(row[name] for name in INPUTS)]] = float(row["value"])
-    values.flags.writeable = False
-    return RuleBase("Published panel", values)
+            rule = RULE_INDEX[tuple(row[name] for name in INPUTS)]
+            table[:, rule] = [float(row.get(column, "nan")) for column in ("value", "low", "high")]
+    table.flags.writeable = False
+    return RuleBase("Published panel", table[0], table[1], table[2])

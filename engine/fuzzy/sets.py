@@ -7,6 +7,7 @@ import numpy as np
 
 from roadjury.engine.arrays import Floats
 from roadjury.engine.errors import InputError
+from roadjury.engine.messages import Message
 
 Corners = tuple[float, float, float, float]
 LOWER_HEIGHT = 0.8
@@ -34,12 +35,15 @@ class Term:
     def __post_init__(self) -> None:
         for corners in (self.upper, self.lower):
             if len(corners) != 4 or not np.isfinite(corners).all() or sorted(corners) != list(corners):
-                raise InputError(f"'{self.name}': a set needs four corners in rising order")
+                raise self._invalid(Message("profile.corner_order"))
         lower_corners = np.array(self.lower, dtype=float)
         # The upper set is concave on its support, so holding at the lower set's corners is enough.
         inside = self.upper[0] <= self.lower[0] and self.lower[3] <= self.upper[3]
         if not inside or (trapezoid(lower_corners[1:3], self.upper) < LOWER_HEIGHT - 1e-9).any():
-            raise InputError(f"'{self.name}': the lower set must lie inside the upper set")
+            raise self._invalid(Message("profile.lower_outside"))
+
+    def _invalid(self, reason: Message) -> InputError:
+        return InputError(Message("profile.invalid_term", name=self.name, reason=reason))
 
     def membership(self, x: Floats) -> tuple[Floats, Floats]:
         """Lower and upper membership of each x."""
@@ -74,15 +78,18 @@ class Variable:
 
     def __post_init__(self) -> None:
         if self.top <= 0 or any(term.upper[0] < 0 for term in self.terms):
-            raise InputError(f"{self.name}: the scale must run from 0 upwards")
+            raise self._invalid(Message("profile.scale_start"))
         plateaus = [(term.upper[1], term.upper[2]) for term in self.terms]
         if plateaus != sorted(plateaus):
-            raise InputError(f"{self.name}: the terms must stay in rising order")
+            raise self._invalid(Message("profile.term_order"))
         corners = np.array(sorted({0.0, *(corner for term in self.terms for corner in term.upper)}))
         probes = np.sort(np.concatenate([corners, (corners[1:] + corners[:-1]) / 2]))
         uncovered = probes[self.memberships(probes)[1].max(axis=0) == 0]
         if uncovered.size:
-            raise InputError(f"{self.name}: no term covers {uncovered[0]:g}")
+            raise self._invalid(Message("profile.uncovered", value=uncovered[0]))
+
+    def _invalid(self, reason: Message) -> InputError:
+        return InputError(Message("profile.invalid_variable", name=self.name, reason=reason))
 
     @cached_property
     def top(self) -> float:

@@ -16,7 +16,6 @@ from roadjury.engine.kinematics.mounting import (
 )
 from roadjury.engine.kinematics.sampling import (
     NEIGHBOURS,
-    Samples,
     moving_mean,
     moving_sum,
     neighbourhoods,
@@ -39,6 +38,8 @@ _LAG_BLEND_REACH = 5 * RATE_HZ
 class Device:
     turning: Floats
     """Lateral acceleration and jerk, shape (2, n). Unknown while the device is loose or in someone's hand."""
+    forward_ms2: Floats
+    """Longitudinal acceleration, unfiltered and with the slope's share of gravity. Unknown likewise."""
     lag_s: Floats
     """How late the speed is against the accelerometer. A phone's receiver is often 1 or 2 s behind."""
 
@@ -60,27 +61,25 @@ def read_device(leg: Leg) -> Device | None:
     forward, left, up = np.einsum("ijn,jn->in", axes, felt)
     doubtful |= usable & (_differs(forward, expected[0]) | (np.abs(up - gravity_ms2) > _MISMATCH_MS2))
     doubtful |= usable & ~np.isnan(leg.turning[0]) & _differs(left, expected[1])
-    doubtful |= _steps_s(accelerations, leg) > _LONGEST_STEP_S
+    doubtful |= accelerations.step_on(leg.grid_s) > _LONGEST_STEP_S
     # A phone's gyroscope mostly feels its holder shake, so it only serves to tell when the phone is handled.
     if rates := leg.samples(*_GYROSCOPE):
         doubtful |= np.hypot(*np.einsum("ijn,jn->in", axes[:2], rates.on(leg.grid_s))) > _TUMBLING_RAD_S
     tick = np.ceil((accelerations.time_s - leg.grid_s[0]) * RATE_HZ - 1e-6).astype(int)
     lateral_ms2 = np.einsum("jn,jn->n", axes[1].take(tick, 1, mode="clip"), accelerations.values)
     turning = leg.sensed_turning(accelerations.time_s, lateral_ms2)
-    turning[:, moving_sum(doubtful, _DISTURBANCE_REACH) > 0] = np.nan
+    disturbed = moving_sum(doubtful, _DISTURBANCE_REACH) > 0
+    turning[:, disturbed] = np.nan
+    forward_ms2 = np.where(disturbed, np.nan, np.einsum("jn,jn->n", axes[0], raw))
     # The vehicle's own speed, or a fast receiver's, has no lag worth the risk of misjudging it.
     speeds = leg.speeds or leg.fixes
-    sparse = _steps_s(speeds, leg) > _LONGEST_STEP_S if speeds else np.ones(len(leg.grid_s), bool)
+    sparse = speeds.step_on(leg.grid_s) > _LONGEST_STEP_S if speeds else np.ones(len(leg.grid_s), bool)
     lag_s = np.zeros(len(leg.grid_s))
     for (ticks, near), holds in zip(neighbourhoods(leg.grid_s), mountings.hold, strict=True):
         if holds and sparse[ticks].any():
             pushed = axes[0, :, ticks.start] @ felt[:, near]
             lag_s[ticks] = _lag_s(steps(pushed), steps(expected[0, near]), usable[near][1:]) * sparse[ticks]
-    return Device(turning, moving_mean(lag_s, _LAG_BLEND_REACH))
-
-
-def _steps_s(samples: Samples, leg: Leg) -> Floats:
-    return np.interp(leg.grid_s, samples.time_s[1:], samples.steps_s)
+    return Device(turning, forward_ms2, moving_mean(lag_s, _LAG_BLEND_REACH))
 
 
 def _differs(felt: Floats, expected: Floats) -> Bools:

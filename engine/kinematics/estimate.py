@@ -2,84 +2,69 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from functools import partial
 
 import numpy as np
 
-from roadjury.engine.arrays import Floats, blockwise, runs
-from roadjury.engine.cores import side_by_side
+from roadjury.engine.arrays import Floats, Ints, runs, steps
 from roadjury.engine.kinematics.device import read_device
+from roadjury.engine.kinematics.felt import felt_lateral, felt_longitudinal
 from roadjury.engine.kinematics.kalman import track
 from roadjury.engine.kinematics.legs import Leg, legs
 from roadjury.engine.kinematics.motion import RATE_HZ, Filter, Motion
 from roadjury.engine.kinematics.quality import Sources, describe, usual_step_s
 from roadjury.engine.kinematics.sampling import MAX_STEP_S
+from roadjury.engine.kinematics.sparse import SparseStretch, sparse_stretches
+from roadjury.engine.kinematics.standstill import unlogged_stops
 from roadjury.engine.kinematics.vehicle_sensors import vehicle_turnings
-from roadjury.engine.trips.trip import Channel, Role, Trip
+from roadjury.engine.trips.trip import Role, Trip
 
 _LONGEST_BRIDGE_S = 120
 """With no positions, distance across a longer gap is unknown, and not counted."""
 _LIMIT_MEMORY_S = 10
-_ROWS_PER_TICK = 3
-"""For deciding on threads, a tick is as much work as at least this many rows."""
+_ROWS = _TIME, _SPEED, _LONG, _LAT, _JERK, _FELT_LONG, _FELT_LAT, _X, _Y, _STEP = range(10)
+"""A block is an array of shape (10, n), with a row for each of these signals and a column for each tick."""
 
 
 def estimate_motion(trip: Trip, filter: Filter = Filter.SMOOTHER) -> Motion:
-    """Except under `Filter.EKF`, no result depends on samples more than `HORIZON_S` away."""
-    blocks: list[Floats] = []
-    sources, distance_m = Sources(Counter(), Counter()), 0.0
-    for block, leg_sources, leg_m in _blocks(trip, filter):
-        blocks.append(block)
-        distance_m += leg_m
-        sources.speed.update(leg_sources.speed)
-        sources.lateral.update(leg_sources.lateral)
-    time_s, speed_ms, accel_long, accel_lat, jerk_lat, x_m, y_m = _spanning(trip, blocks)
-    step_s = usual_step_s(trip)
+    """The trip's motion. Except under `Filter.EKF`, no result depends on samples over `HORIZON_S` away."""
+    blocks, sources, distance_m = [], Sources(Counter(), Counter(), Counter()), 0.0
+    for leg in legs(trip, Filter.NONE if filter == Filter.EKF else filter):
+        blocks.append(_leg_block(leg, filter, sources))
+        distance_m += leg.distance_m
+    block = _with_sparse(np.hstack([_unknown_at([]), *blocks]), sparse_stretches(trip))
+    block, stops = _with_stops(_with_gaps_marked(trip, block))
+    time_s, speed_ms, step_s = block[_TIME], block[_SPEED], np.nan_to_num(block[_STEP])
     bridged_m = _bridged(trip, time_s, speed_ms)
+    usual_s = usual_step_s(trip)
     return Motion(
         time_s=time_s,
         speed_ms=speed_ms,
-        accel_long_ms2=accel_long,
-        accel_lat_ms2=accel_lat,
-        jerk_lat_ms3=jerk_lat,
-        x_m=x_m,
-        y_m=y_m,
+        accel_long_ms2=block[_LONG],
+        accel_lat_ms2=block[_LAT],
+        jerk_lat_ms3=block[_JERK],
+        x_m=block[_X],
+        y_m=block[_Y],
         speed_limit_ms=_speed_limits(trip, time_s),
         bridged_m=bridged_m,
-        distance_m=distance_m + float(bridged_m.sum()),
-        notes=describe(step_s, _gaps(time_s, speed_ms), sources),
-        too_sparse=step_s > MAX_STEP_S,
+        felt_long_ms2=block[_FELT_LONG],
+        felt_lat_ms2=block[_FELT_LAT],
+        sparse_step_s=step_s,
+        distance_m=distance_m + float(bridged_m.sum()) + _sparse_distance_m(speed_ms, step_s),
+        notes=describe(usual_s, _gap_lengths_s(time_s, speed_ms), stops, sources),
+        too_sparse=usual_s > MAX_STEP_S,
     )
 
 
-def _blocks(trip: Trip, filter: Filter) -> Iterable[tuple[Floats, Sources, float]]:
-    """Each leg's time, signals and position, shape (7, n), with its sources and its length in metres."""
-
-    def block(numbered: tuple[int, Leg]) -> tuple[Floats, Sources, float]:
-        number, leg = numbered
-        signals, sources = _signals(leg)
-        if filter == Filter.EKF:
-            signals = track(leg, signals)
-        rows = np.array([leg.grid_s, *signals, leg.positions.real, leg.positions.imag])[:, leg.own]
-        if number and leg.own.start == 0:
-            rows = np.hstack([_unknown_at(leg.grid_s[0] - 1 / RATE_HZ), rows])
-        return rows, sources, leg.distance_m
-
-    numbered = enumerate(legs(trip, Filter.NONE if filter == Filter.EKF else filter))
-    return side_by_side(block, numbered, round(trip.duration_s * RATE_HZ) * _ROWS_PER_TICK)
-
-
-def _signals(leg: Leg) -> tuple[Floats, Sources]:
-    """Speed, longitudinal and lateral acceleration, and lateral jerk; and each source's moving ticks."""
-    sources = Sources(Counter(), Counter())
+def _leg_block(leg: Leg, filter: Filter, sources: Sources) -> Floats:
+    """The block of the leg's own ticks. Each sensor's moving ticks are added to `sources`."""
     counted = np.zeros(len(leg.grid_s), bool)
     counted[leg.own] = leg.travel[0, leg.own] > 0
-    logged = np.count_nonzero(counted & ~np.isnan(leg.logged_travel[0]))
-    sources.speed.update({"the logged speed": logged, "positions": np.count_nonzero(counted) - logged})
+    logged = int((counted & ~np.isnan(leg.logged_travel[0])).sum())
+    sources.speed.update(logged_speed=logged, positions=int(counted.sum()) - logged)
     travel, turning, candidates = leg.travel, leg.turning.copy(), list(vehicle_turnings(leg))
     if device := read_device(leg):
         travel = _advanced(leg, device.lag_s)
-        candidates.append(("the accelerometer", device.turning))
+        candidates.append(("accelerometer", device.turning))
     unsensed = ~np.isnan(travel[0])
     for name, candidate in candidates:
         taken = unsensed & ~np.isnan(candidate[0])
@@ -87,10 +72,17 @@ def _signals(leg: Leg) -> tuple[Floats, Sources]:
         sources.lateral[name] += int((taken & counted).sum())
         unsensed &= ~taken
     known = counted & unsensed & ~np.isnan(turning[0])
-    logged = np.count_nonzero(known & ~np.isnan(leg.heading_turning[0]))
-    sources.lateral.update({"the heading": logged, "positions": np.count_nonzero(known) - logged})
+    logged = int((known & ~np.isnan(leg.heading_turning[0])).sum())
+    sources.lateral.update(heading=logged, positions=int(known.sum()) - logged)
     turning[:, travel[0] == 0] = 0
-    return np.concatenate([travel, turning]), sources
+    signals = np.concatenate([travel, turning])
+    if filter == Filter.EKF:
+        signals = track(leg, signals)
+    felt_long, sensed = felt_longitudinal(leg, signals[:2], device.forward_ms2 if device else None)
+    sources.peaks["accelerometer"] += int((sensed & counted).sum())
+    felt = felt_long, felt_lateral(leg, signals[2], ~unsensed)
+    place = leg.positions.real, leg.positions.imag
+    return np.array([leg.grid_s, *signals, *felt, *place, np.zeros(len(leg.grid_s))])[:, leg.own]
 
 
 def _advanced(leg: Leg, lag_s: Floats) -> Floats:
@@ -99,30 +91,61 @@ def _advanced(leg: Leg, lag_s: Floats) -> Floats:
     return np.where(np.isnan(later + leg.travel), leg.travel, later)
 
 
-def _unknown_at(time_s: float) -> Floats:
-    return np.array([[time_s], *[[np.nan]] * 6])
+def _unknown_at(time_s: Floats | list[float]) -> Floats:
+    block = np.full((len(_ROWS), len(time_s)), np.nan)
+    block[_TIME] = time_s
+    return block
 
 
-def _spanning(trip: Trip, blocks: list[Floats]) -> Floats:
-    """The blocks joined, with an unknown sample at either end of the trip if they fall short of it."""
-    first_s = min(
-        (channel.time_s[0] for channel in trip.channels.values() if len(channel.time_s)), default=0.0
-    )
-    first_s, last_s = round(first_s * RATE_HZ) / RATE_HZ, round(trip.duration_s * RATE_HZ) / RATE_HZ
-    if not blocks or first_s < blocks[0][0, 0]:
-        blocks = [_unknown_at(first_s), *blocks]
-    if last_s > blocks[-1][0, -1]:
-        blocks = [*blocks, _unknown_at(last_s)]
-    return np.concatenate(blocks, axis=1)
+def _with_sparse(block: Floats, stretches: Iterable[SparseStretch]) -> Floats:
+    """The block with what sparse fixes show, wherever it has no speed of its own."""
+    blocks = []
+    for time_s, speed_ms, positions, step_s in stretches:
+        blocks.append(_unknown_at(time_s))
+        blocks[-1][[_SPEED, _X, _Y, _STEP]] = speed_ms, positions.real, positions.imag, step_s
+    if not blocks:
+        return block
+    joined = np.hstack([block[:, ~np.isnan(block[_SPEED])], *blocks])
+    return joined[:, np.unique(_ticks(joined), return_index=True)[1]]
 
 
-def _gaps(time_s: Floats, speed_ms: Floats) -> Floats:
-    """Shape (2, gaps): from the last known moment before each to the first after it."""
-    unknown = np.isnan(speed_ms)
-    if not unknown.any():
-        return np.empty((2, 0))
-    starts, stops = runs(unknown)
-    return time_s[np.array([np.maximum(starts - 1, 0), np.minimum(stops, len(time_s) - 1)])]
+def _with_gaps_marked(trip: Trip, block: Floats) -> Floats:
+    """The block with an unknown sample wherever ticks are missing, and at an end that it falls short of."""
+    first_s = min((each.time_s[0] for each in trip.channels.values() if len(each.time_s)), default=0.0)
+    ticks, first, last = _ticks(block), round(first_s * RATE_HZ), round(trip.duration_s * RATE_HZ)
+    marks = set((ticks[1:][steps(ticks) > 1] - 1).tolist())
+    if not len(ticks) or first < ticks[0]:
+        marks.add(first)
+    if not len(ticks) or last > ticks[-1]:
+        marks.add(last)
+    if not marks:
+        return block
+    missing = np.array(sorted(marks))
+    return np.insert(block, ticks.searchsorted(missing), _unknown_at(missing / RATE_HZ), axis=1)
+
+
+def _with_stops(block: Floats) -> tuple[Floats, int]:
+    """The block with its unlogged stops no longer marked as gaps, and their number."""
+    before, after = unlogged_stops(block[_SPEED], block[_X], block[_Y])
+    if not len(before):
+        return block, 0
+    block[_SPEED, before] = block[_SPEED, after] = 0
+    return np.delete(block, np.concatenate(list(map(np.arange, before + 1, after))), axis=1), len(before)
+
+
+def _ticks(block: Floats) -> Ints:
+    return np.rint(block[_TIME] * RATE_HZ).astype(np.int64)
+
+
+def _gap_lengths_s(time_s: Floats, speed_ms: Floats) -> Floats:
+    """From the last known moment before each gap to the first after it."""
+    starts, stops = runs(np.isnan(speed_ms))
+    return time_s[np.minimum(stops, len(time_s) - 1)] - time_s[np.maximum(starts - 1, 0)]
+
+
+def _sparse_distance_m(speed_ms: Floats, step_s: Floats) -> float:
+    [ticks] = (step_s[1:] + step_s[:-1]).nonzero()
+    return float(np.nansum(speed_ms[ticks] + speed_ms[ticks + 1])) / 2 / RATE_HZ
 
 
 def _bridged(trip: Trip, ticks_s: Floats, ticks_ms: Floats) -> Floats:
@@ -149,10 +172,6 @@ def _speed_limits(trip: Trip, time_s: Floats) -> Floats:
     limits = trip.channels.get(Role.SPEED_LIMIT)
     if limits is None or not len(limits.values):
         return np.full(len(time_s), np.nan)
-    return blockwise(partial(_limits_at, limits), time_s)
-
-
-def _limits_at(limits: Channel, time_s: Floats) -> Floats:
     last = np.maximum(limits.time_s.searchsorted(time_s + 0.5 / RATE_HZ) - 1, 0)
     limit_ms, age_s = limits.values[last], time_s - limits.time_s[last]
     repeated = (last > 0) & (limit_ms == limits.values[last - 1])

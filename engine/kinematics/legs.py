@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from math import ceil
+from functools import cached_property
 
 import numpy as np
 
 from roadjury.engine.arrays import Bools, Floats, large_steps, runs
 from roadjury.engine.kinematics.course import STEERING_SPEED_MS, swept_velocity
 from roadjury.engine.kinematics.motion import HORIZON_S, RATE_HZ, REST_MS, Filter
-from roadjury.engine.kinematics.once import once
 from roadjury.engine.kinematics.sampling import MAX_STEP_S, Samples, Thinning, moving_sum
 from roadjury.engine.kinematics.smoothing import differentiate, follow_path
+from roadjury.engine.kinematics.standstill import is_parked
 from roadjury.engine.trips.trip import Role, Trip
 
 _SHORTEST_LEG_S = 1.0
@@ -60,16 +60,20 @@ class Leg:
             return None
         return Samples(thinning.time_s, means[0] if len(means) == 1 else np.array(means))
 
-    @once
+    @cached_property
     def speeds(self) -> Samples | None:
         return self.samples(Role.SPEED)
 
-    @once
+    @cached_property
+    def headings(self) -> Samples | None:
+        return self.samples(Role.HEADING)
+
+    @cached_property
     def fixes(self) -> Samples | None:
         both = self.samples(Role.X, Role.Y)
         return both and Samples(both.time_s, both.values[0] + 1j * both.values[1])
 
-    @once
+    @cached_property
     def positions(self) -> np.ndarray:
         """East + north i, shape (n,)."""
         return (
@@ -94,26 +98,29 @@ class Leg:
                 path[:, ticks] = follow_path(some, self.positions[ticks], grid_s, self.filter)
         return path
 
-    @once
+    @cached_property
     def _whole_path(self) -> Floats:
         assert self.fixes
         return follow_path(self.fixes, self.positions, self.grid_s, self.filter)
 
-    @once
+    @cached_property
     def logged_travel(self) -> Floats:
         """Speed and longitudinal acceleration, from the speed channel alone."""
         if not (speeds := self.speeds):
             return self.unknown(2)
         return differentiate(speeds, self.grid_s, speeds.values > REST_MS, (0, 1), self.filter, drifts=True)
 
-    @once
+    @cached_property
     def _any_travel(self) -> Floats:
         missing = np.isnan(self.logged_travel[0])
-        if not missing.any():
-            return self.logged_travel
-        return np.where(missing, self._path(missing)[:2], self.logged_travel)
+        travel = self.logged_travel
+        if missing.any():
+            travel = np.where(missing, self._path(missing)[:2], travel)
+        if not self.fixes:
+            return travel
+        return travel * ~is_parked(self.positions, self.logged_travel[0])
 
-    @once
+    @cached_property
     def travel(self) -> Floats:
         """Speed and longitudinal acceleration, from positions wherever no speed is logged. Zero at rest."""
         return np.where(self._any_travel[0] < REST_MS, 0.0, self._any_travel)
@@ -124,11 +131,10 @@ class Leg:
         speed_ms = self._any_travel[0, self.own.start : self.own.stop + 1]
         return float(np.fmax(speed_ms[1:] + speed_ms[:-1], 0).sum()) / 2 / RATE_HZ
 
-    @once
+    @cached_property
     def heading_turning(self) -> Floats:
         """Lateral acceleration and jerk, from the heading channel alone."""
-        headings = self.samples(Role.HEADING)
-        if not headings:
+        if not (headings := self.headings):
             return self.unknown(2)
         speed_ms = self.speed_at(headings.time_s)
         swept = swept_velocity(headings, speed_ms)
@@ -136,7 +142,7 @@ class Leg:
             swept, self.grid_s, speed_ms > STEERING_SPEED_MS, (1, 2), self.filter, drifts=True
         )
 
-    @once
+    @cached_property
     def turning(self) -> Floats:
         """Lateral acceleration and jerk, from positions wherever no heading is logged."""
         missing = np.isnan(self.heading_turning[0])
@@ -176,12 +182,9 @@ def legs(trip: Trip, filter: Filter) -> Iterator[Leg]:
     context = round(HORIZON_S * RATE_HZ)
     for start_s, end_s in _covered_spans(trip):
         first, stop = round(start_s * RATE_HZ), round(end_s * RATE_HZ) + 1
-        # An even number of equal pieces keeps both threads busy to the end.
-        pairs = ceil((stop - first) / (2 * _PIECE_TICKS))
-        length = ceil((stop - first) / (2 * pairs)) if stop - first > _PIECE_TICKS else _PIECE_TICKS
-        for start in range(first, stop, length):
-            ticks = np.arange(max(start - context, first), min(start + length + context, stop))
-            own = slice(start - ticks[0], start - ticks[0] + length)
+        for start in range(first, stop, _PIECE_TICKS):
+            ticks = np.arange(max(start - context, first), min(start + _PIECE_TICKS + context, stop))
+            own = slice(start - ticks[0], start - ticks[0] + _PIECE_TICKS)
             yield Leg(trip, ticks / RATE_HZ, own, filter)
 
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from roadjury.engine.arrays import Bools, Floats, Ints, blockwise, runs, steps
+from roadjury.engine.arrays import Bools, Floats, Ints, runs, steps
 from roadjury.engine.kinematics.motion import RATE_HZ
-from roadjury.engine.kinematics.once import once
 
 MAX_STEP_S = 2.5
 """Samples further apart than this cannot describe a 5 s window."""
@@ -28,17 +28,21 @@ class Samples:
     time_s: Floats
     values: np.ndarray
 
-    @once
+    @cached_property
     def steps_s(self) -> Floats:
         return steps(self.time_s)
 
-    @once
+    @cached_property
     def unbroken(self) -> list[slice]:
         """The runs of three or more samples with no gap among them."""
         joined = ~is_gap(self.steps_s)
         if joined.all():
             return [slice(0, len(self.time_s))] if len(joined) > 1 else []
         return [slice(start, stop + 1) for start, stop in zip(*runs(joined), strict=True) if stop > start + 1]
+
+    def step_on(self, grid_s: Floats) -> Floats:
+        """The time between samples at each tick."""
+        return np.interp(grid_s, self.time_s[1:], self.steps_s)
 
     def on(self, grid_s: Floats) -> np.ndarray:
         """The values at consecutive ticks; NaN in gaps."""
@@ -55,7 +59,7 @@ class Thinning:
 
     def __init__(self, time_s: Floats) -> None:
         # The offset keeps the samples of 20 and 100 Hz logs off the boundaries between ticks.
-        is_first = blockwise(lambda t: steps(np.floor(t * RATE_HZ + 0.501)) > 0, time_s, overlap=1)
+        is_first = steps(np.floor(time_s * RATE_HZ + 0.501)) > 0
         self._firsts = None if is_first.all() else np.append(0, np.flatnonzero(is_first) + 1)
         self._counts = None if self._firsts is None else np.diff(self._firsts, append=len(time_s))
         self.time_s = self.of(time_s)

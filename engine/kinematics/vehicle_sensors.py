@@ -20,13 +20,13 @@ _BLEND_REACH = 50
 
 
 def vehicle_turnings(leg: Leg) -> Iterator[tuple[str, Floats]]:
-    """Each sensor's name, and its lateral acceleration and jerk, shape (2, n). The best comes first."""
+    """Each sensor's key, and its lateral acceleration and jerk, shape (2, n). The best comes first."""
     if rates := leg.samples(Role.YAW_RATE):
-        yield "the yaw rate", _checked(leg, rates, leg.speed_at(rates.time_s))
+        yield "yaw_rate", _checked(leg, rates, leg.speed_at(rates.time_s))
     if angles := leg.samples(Role.STEERING):
-        yield "the steering angle", _steered(leg, angles)
+        yield "steering", _steered(leg, angles)
     if accelerations := leg.samples(Role.ACCEL_LAT):
-        yield "the lateral accelerometer", _checked(leg, accelerations, 1.0)
+        yield "lateral_accelerometer", _checked(leg, accelerations, 1.0)
 
 
 def _checked(leg: Leg, sensor: Samples, scale: Floats | float) -> Floats:

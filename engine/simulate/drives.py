@@ -115,7 +115,8 @@ def record(
     }
     signals = (plan_s, speed_ms, accel, lateral, jerk, x_m, y_m, limit)
     t, v, along, across, jerk, x, y, limits = (signal[:: PLAN_HZ // RATE_HZ].copy() for signal in signals)
-    truth = Motion(t, v, along, across, jerk, x, y, limits, np.zeros(len(t)), float(_integral(speed_ms)[-1]))
+    zeros, distance_m = np.zeros(len(t)), float(_integral(speed_ms)[-1])
+    truth = Motion(t, v, along, across, jerk, x, y, limits, zeros, along, across, zeros, distance_m)
     return Drive(time_s, logged, truth, events)
 
 

@@ -2,112 +2,116 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
-import pyarrow as pa
 
 from roadjury.engine.arrays import Bools, Floats, Ints
 from roadjury.engine.errors import InputError
-from roadjury.engine.fuzzy.inference import infer
-from roadjury.engine.fuzzy.styles import NO_STYLE, STYLE_NAMES, classify
-from roadjury.engine.io.cells import BLANKS, to_texts
+from roadjury.engine.fuzzy.styles import STYLE_NAMES, classify
+from roadjury.engine.io.cells import BLANKS
 from roadjury.engine.io.table import Table
 from roadjury.engine.io.table_files import open_table
-from roadjury.engine.kinematics.windows import FEATURES
+from roadjury.engine.kinematics.windows import FEATURES, PEAKS
+from roadjury.engine.messages import Message
 from roadjury.engine.progress import Progress, ignore_progress
-from roadjury.engine.style.reference import estimate_reference, given_speeds
+from roadjury.engine.style.reference import estimate_reference
+from roadjury.engine.style.tables import DECIMALS, named
 from roadjury.engine.style.verdicts import Jury
-from roadjury.engine.text import counted
 
-_OPTIONAL = ("speed_limit_kmh", "reference_kmh")
+if TYPE_CHECKING:
+    import pandas as pd
+
+_LIMIT, _REFERENCE = "speed_limit_kmh", "reference_kmh"
+_PEAK_PER_FEATURE = np.array([1.0, 1.0, 4 * np.sqrt(2) / (2 * np.pi)])
+"""Where a table has no peaks: a mean is the least that its peak can be, and jerk is that of a 4 s weave."""
 _BLOCK = 65_536
 
 
 @dataclass(frozen=True, eq=False)
 class FeatureTable:
-    columns: dict[str, Floats]
+    rows: "pd.DataFrame"
     """The four features, and the optional columns that the file has. Blank cells are NaN."""
     refused: Bools
     """Rows with a cell that is neither blank nor a size."""
-    problems: tuple[str, ...]
+    problems: tuple[InputError, ...]
 
 
 def read_feature_table(path: Path) -> FeatureTable:
+    import pandas as pd
+
     table = open_table(path)
-    places = {name: at for name in (*FEATURES, *_OPTIONAL) if (at := table.find(name)) is not None}
+    places = {
+        name: at for name in (*FEATURES, *PEAKS, _LIMIT, _REFERENCE) if (at := table.find(name)) is not None
+    }
     if missing := [name for name in FEATURES if name not in places]:
-        raise InputError(f"{table.source}: no column {', '.join(missing)}. It needs {', '.join(FEATURES)}.")
+        raise InputError(Message("style.missing_features", missing=missing, needed=FEATURES), table.source)
     read = table.read(list(places.values()))
     if not read.length:
-        raise InputError(f"{table.source}: there are no rows under the header.")
+        raise InputError(Message("style.no_feature_rows"), table.source)
     refused, problems = np.zeros(read.length, bool), []
     for name, at in places.items():
         if len(rows := _bad_rows(table, at, read.numbers[at])):
             refused[rows] = True
-            problems.append(
-                f'{table.source}, data row {rows[0] + 1:,}, column "{name}": expected a number of 0 or more. '
-                f"{counted(len(rows), 'such row')} left unscored."
-            )
+            problems.append(Message("style.bad_feature", row=rows[0] + 1, column=name, count=len(rows)))
     if read.broken_rows:
-        problems.append(
-            f"{table.source}: {counted(read.broken_rows, 'row')} cut off or too long, and left out."
-        )
-    return FeatureTable({name: read.numbers[at] for name, at in places.items()}, refused, tuple(problems))
+        problems.append(Message("style.broken_feature_rows", count=read.broken_rows))
+    frame = pd.DataFrame({name: read.numbers[at] for name, at in places.items()}, copy=False)
+    return FeatureTable(frame, refused, tuple(InputError(cause, table.source) for cause in problems))
 
 
-def score_table(table: FeatureTable, jury: Jury, progress: Progress = ignore_progress) -> dict[str, Any]:
+def score_table(table: FeatureTable, jury: Jury, progress: Progress = ignore_progress) -> "pd.DataFrame":
     """The features with their scores. Rows need not be one trip, so each is judged alone."""
-    count = len(table.refused)
+    count, profile = len(table.refused), jury.profile
     low, high, reference_kmh = np.empty((3, count))
     for start in range(0, count, _BLOCK):
         progress(start / count)
         rows = slice(start, start + _BLOCK)
-        block = {
-            name: np.where(table.refused[rows], np.nan, cells[rows]) for name, cells in table.columns.items()
-        }
-        reference_kmh[rows] = _reference_kmh(block, jury.speed_limit_kmh)
-        inputs = jury.profile.inputs(np.column_stack([block[name] for name in FEATURES]), reference_kmh[rows])
-        interval = infer(inputs, jury.profile.variables, jury.rule_base.styles)
+        block = table.rows.iloc[rows]
+        features = np.where(table.refused[rows, None], np.nan, block[list(FEATURES)].to_numpy())
+        peaks = block.reindex(columns=list(PEAKS)).to_numpy()
+        if not {*PEAKS} <= {*block}:
+            peaks = np.where(np.isnan(peaks), features[:, 1:] * _PEAK_PER_FEATURE, peaks)
+        reference_kmh[rows], is_estimate = _references(block, jury.speed_limit_kmh)
+        interval = jury.score(
+            profile.inputs(profile.values_used(features, peaks), reference_kmh[rows], is_estimate)
+        )
         low[rows], high[rows] = interval.low, interval.high
     score = (low + high) / 2
-    # A Python string for each of millions of rows would cost more than the inference.
-    style = to_texts(["", *STYLE_NAMES]).take(_as_arrow(classify(score) - NO_STYLE))
     scores = {"score_low": low, "score_high": high, "score": score}
-    return {
-        **{name: table.columns[name] for name in FEATURES},
-        **{name: values.round(6, out=values) for name, values in scores.items()},
-        "style": style,
-        **({"reference_kmh": reference_kmh.round(3)} if jury.profile.uses_reference_speed else {}),
-    }
-
-
-def needs_estimates(table: FeatureTable, jury: Jury) -> bool:
-    """Whether nothing at all tells the road's reference speed."""
-    return (
-        jury.profile.uses_reference_speed and not jury.speed_limit_kmh and len(table.columns) == len(FEATURES)
+    return table.rows[list(FEATURES)].assign(
+        **{name: values.round(DECIMALS) for name, values in scores.items()},
+        style=named(classify(score), STYLE_NAMES),
+        **({_REFERENCE: reference_kmh.round(3)} if profile.uses_reference_speed else {}),
     )
 
 
-def _reference_kmh(block: dict[str, Floats], speed_limit_kmh: float | None) -> Floats:
-    speed_kmh = block[FEATURES[0]]
-    limit_kmh, earlier_kmh = (block.get(name, np.zeros_like(speed_kmh)) for name in _OPTIONAL)
-    given_kmh = given_speeds(limit_kmh, speed_limit_kmh)
-    return np.select(
-        [given_kmh > 0, earlier_kmh > 0], [given_kmh, earlier_kmh], estimate_reference(speed_kmh)
-    )
+def table_notes(table: FeatureTable, jury: Jury) -> list[Message]:
+    """What the table lacks that the profile would use."""
+    notes, columns = [], {*table.rows}
+    if jury.profile.uses_reference_speed and not jury.speed_limit_kmh and not columns & {_LIMIT, _REFERENCE}:
+        notes.append(Message("style.table_without_limit"))
+    if jury.profile.uses_peaks and not {*PEAKS} <= columns:
+        notes.append(Message("style.table_without_peaks", columns=PEAKS))
+    return notes
 
 
-def _as_arrow(indexes: Ints) -> pa.Array:
-    """`pyarrow.array` would import pandas."""
-    return pa.Array.from_buffers(
-        pa.from_numpy_dtype(indexes.dtype), len(indexes), [None, pa.py_buffer(indexes)]
+def _references(block: "pd.DataFrame", study_limit_kmh: float | None) -> tuple[Floats, Bools]:
+    """Each row's reference speed, and whether it is an estimate.
+
+    Beside a column of limits, a reference without a limit is an estimate, as in the table of windows.
+    """
+    speed_kmh, limit_kmh, given_kmh = block.reindex(columns=[FEATURES[0], _LIMIT, _REFERENCE]).to_numpy().T
+    limit_kmh = np.where(limit_kmh > 0, limit_kmh, study_limit_kmh or np.nan)
+    reference_kmh = np.select(
+        [limit_kmh > 0, given_kmh > 0], [limit_kmh, given_kmh], estimate_reference(speed_kmh)
     )
+    return reference_kmh, ~((limit_kmh > 0) | ((given_kmh > 0) & (_LIMIT not in block)))
 
 
 def _bad_rows(table: Table, column: int, values: Floats) -> Ints:
     unread = np.flatnonzero(np.isnan(values))
     if len(unread):
-        cells = table.read((), [column]).texts[column].take(_as_arrow(unread)).to_pylist()
+        cells = table.read((), [column]).texts[column].take(unread).to_pylist()
         unread = unread[[(cell or "").strip() not in BLANKS for cell in cells]]
     return np.union1d(unread, np.flatnonzero((values < 0) | np.isinf(values)))

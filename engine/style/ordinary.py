@@ -1,4 +1,4 @@
-"""What ordinary driving reaches at each speed: the yardstick of the `road` profile."""
+"""The scale of a profile that measures manoeuvres in multiples of what is ordinary at each speed."""
 
 from dataclasses import dataclass
 from itertools import pairwise
@@ -7,12 +7,9 @@ import numpy as np
 
 from roadjury.engine.arrays import Floats
 from roadjury.engine.errors import InputError
+from roadjury.engine.messages import Message
 
-_SPEEDS_KMH = (10.0, 30.0, 50.0, 70.0, 90.0, 110.0, 130.0)
-_NEIGHBOURHOOD_KMH = 12.0
-_QUANTILE = 0.9
-_LEAST_SIZE = 0.3
-"""In m/s² or m/s³. Less than this is hardly felt, and a gentle lane change reaches it."""
+_LEAST_SIZE = 0.001
 
 
 @dataclass(frozen=True)
@@ -26,9 +23,9 @@ class Ordinary:
 
     def __post_init__(self) -> None:
         if not self.speed_kmh or any(first >= second for first, second in pairwise(self.speed_kmh)):
-            raise InputError("ordinary: the speeds must rise")
-        if any(len(sizes) != len(self.speed_kmh) or min(sizes) < 0.001 for sizes in self._sizes):
-            raise InputError("ordinary: each feature needs one size, of at least 0.001, for each speed")
+            raise InputError(Message("profile.must_rise", place="ordinary, speed_kmh"))
+        if any(len(sizes) != len(self.speed_kmh) or min(sizes) < _LEAST_SIZE for sizes in self._sizes):
+            raise InputError(Message("profile.ordinary_sizes", least=_LEAST_SIZE))
 
     @property
     def _sizes(self) -> tuple[tuple[float, ...], ...]:
@@ -37,17 +34,3 @@ class Ordinary:
     def at(self, speed_kmh: Floats) -> Floats:
         """Shape (n, 3): acceleration, deceleration and lateral jerk."""
         return np.array([np.interp(speed_kmh, self.speed_kmh, sizes) for sizes in self._sizes]).T
-
-
-def fit_ordinary(features: Floats) -> Ordinary:
-    """From moving windows, shape (n, 4): the size that nine in ten stay under, near each speed."""
-    curves = []
-    for sizes in features[:, 1:].T:
-        known = ~np.isnan(sizes)
-        offsets = (features[known, 0] - np.array(_SPEEDS_KMH)[:, None]) / _NEIGHBOURHOOD_KMH
-        curve = (
-            np.quantile(sizes[known], _QUANTILE, weights=weights, method="inverted_cdf")
-            for weights in np.exp(-0.5 * offsets**2)
-        )
-        curves.append(tuple(max(round(float(size), 2), _LEAST_SIZE) for size in curve))
-    return Ordinary(_SPEEDS_KMH, *curves)

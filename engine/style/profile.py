@@ -1,23 +1,27 @@
-"""A profile: how measured values map on to the rules' terms."""
+"""A profile: what the rules' terms mean, what is an episode, and what trips are ranked against."""
 
 import hashlib
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, field
+from functools import cache, cached_property
 from pathlib import Path
 
 import numpy as np
 
 from roadjury import resources
-from roadjury.engine.arrays import Floats
+from roadjury.engine.arrays import Bools, Floats
 from roadjury.engine.errors import InputError
-from roadjury.engine.fuzzy.rules import SPEED_TERMS
 from roadjury.engine.fuzzy.sets import Variable
+from roadjury.engine.messages import Message
+from roadjury.engine.style import profile_file
+from roadjury.engine.style.everyday import Everyday
 from roadjury.engine.style.ordinary import Ordinary
-from roadjury.engine.style.profile_file import MAX_CHARACTERS, read_parts, write_parts
+from roadjury.engine.style.thresholds import Thresholds
 
 BUILT_IN_PROFILES = ("road", "published")
 DEFAULT_PROFILE = BUILT_IN_PROFILES[0]
-_FAST = SPEED_TERMS.index("fast")
+AT_REFERENCE = 100.0
+"""The speed input of driving at the reference speed, in percent."""
+EVERYDAY_FILE = resources.FOLDER / "road_everyday.json"
 
 
 @dataclass(frozen=True)
@@ -25,50 +29,76 @@ class Profile:
     name: str
     variables: tuple[Variable, ...]
     """The four inputs' sets, on the scales that `inputs` returns."""
+    uses_peaks: bool = False
+    """Whether the manoeuvres are the three peak accelerations, in m/s². Otherwise they are the features."""
     ordinary: Ordinary | None = None
-    """With it, speed is a percentage of the reference speed and the other inputs are multiples of what
-    is ordinary at that speed. Without it, the inputs are the features as measured."""
+    """With it, the manoeuvres are multiples of what is ordinary at that speed."""
+    thresholds: Thresholds = field(default_factory=Thresholds)
+    fleet: Everyday | None = None
+    """The user's own driving, once calibrated."""
 
     @property
     def uses_reference_speed(self) -> bool:
-        return self.ordinary is not None
+        """Whether speed is a percentage of the reference speed. Otherwise it is in km/h."""
+        return self.uses_peaks or self.ordinary is not None
 
-    def inputs(self, features: Floats, reference_kmh: Floats) -> Floats:
-        """Measured features, shape (n, 4), on the scales of `variables`."""
-        if self.ordinary is None:
-            return features
-        sizes = features[:, 1:] / self.ordinary.at(features[:, 0])
-        pace = np.maximum(100 * features[:, 0] / reference_kmh, self._pace_implied_by(sizes))
-        return np.column_stack([pace, sizes])
+    @property
+    def everyday(self) -> Everyday:
+        """What trips are ranked against."""
+        return self.fleet or _built_in_everyday()
+
+    @property
+    def units(self) -> tuple[str, ...]:
+        """Of the four measured values."""
+        return "km/h", "m/s²", "m/s²", "m/s²" if self.uses_peaks else "m/s³"
+
+    def values_used(self, features: Floats, peaks_ms2: Floats) -> Floats:
+        """Shape (n, 4): the measured values that the terms stand for, from windows' features and peaks."""
+        return np.column_stack([features[:, 0], peaks_ms2]) if self.uses_peaks else features
+
+    def inputs(self, values: Floats, reference_kmh: Floats, is_estimate: Bools | bool = False) -> Floats:
+        """Measured values, shape (n, 4), on the scales of `variables`.
+
+        Nobody is faster than an estimated reference, and among peaks a sideways one that was not seen counts
+        as none: a log is judged on what it can show.
+        """
+        if not self.uses_reference_speed:
+            return values
+        pace = AT_REFERENCE * values[:, 0] / reference_kmh
+        pace = np.where(is_estimate, np.minimum(pace, AT_REFERENCE), pace)
+        inputs = np.column_stack([pace, values[:, 1:] / self._size_units(values[:, 0])])
+        if self.uses_peaks:
+            inputs[:, 3] = np.fmax(inputs[:, 3], 0)
+        return inputs
 
     def measured(self, inputs: Floats, reference_kmh: Floats) -> Floats:
-        """The inverse of `inputs`, for sizes up to the centre of "large"."""
-        if self.ordinary is None:
+        """The inverse of `inputs`."""
+        if not self.uses_reference_speed:
             return inputs
-        speed_kmh = inputs[:, 0] * reference_kmh / 100
-        return np.column_stack([speed_kmh, inputs[:, 1:] * self.ordinary.at(speed_kmh)])
+        speed_kmh = inputs[:, 0] * reference_kmh / AT_REFERENCE
+        return np.column_stack([speed_kmh, inputs[:, 1:] * self._size_units(speed_kmh)])
 
-    def _pace_implied_by(self, sizes: Floats) -> Floats:
-        """A manoeuvre at the top of its scale shows that the speed was "fast" for the situation.
-
-        A hard stop lowers its own window's mean speed, and would otherwise be excused as slow driving.
-        """
-        excess = np.zeros(len(sizes))
-        for variable, size in zip(self.variables[1:], sizes.T, strict=True):
-            large = variable.terms[-1].centre
-            excess = np.fmax(excess, (size - large) / max(variable.top - large, 1e-9))
-        return np.minimum(excess, 1) * self.variables[0].terms[_FAST].centre
+    def _size_units(self, speed_kmh: Floats) -> Floats | float:
+        return self.ordinary.at(speed_kmh) if self.ordinary else 1.0
 
     @cached_property
     def fingerprint(self) -> str:
-        return hashlib.sha256(self.to_json().encode()).hexdigest()[:8]
+        """A hash of what experts rate under: the name, sets and scales, but not thresholds or fleet."""
+        text = profile_file.write_terms(self.name, self.variables, self.uses_peaks, self.ordinary)
+        return hashlib.sha256(text.encode()).hexdigest()[:8]
+
+    @property
+    def label(self) -> str:
+        """How results, packs and cards name the profile."""
+        return f"{self.name} ({self.fingerprint})"
 
     def to_json(self) -> str:
-        return write_parts(self.name, self.variables, self.ordinary)
+        parts = self.uses_peaks, self.ordinary, self.thresholds, self.fleet
+        return profile_file.write_profile(self.name, self.variables, *parts)
 
     @classmethod
     def from_json(cls, text: str) -> "Profile":
-        return cls(*read_parts(text))
+        return cls(**profile_file.read_profile(text))
 
 
 def load_profile(name_or_path: str | Path) -> Profile:
@@ -77,12 +107,17 @@ def load_profile(name_or_path: str | Path) -> Profile:
     path = resources.FOLDER / f"{name_or_path}_profile.json" if built_in else Path(name_or_path)
     try:
         with path.open(encoding="utf-8-sig") as file:
-            return Profile.from_json(file.read(MAX_CHARACTERS + 1))
+            return Profile.from_json(file.read(profile_file.MAX_CHARACTERS + 1))
     except FileNotFoundError as error:
-        raise InputError(f"{path}: no such profile; give {', '.join(BUILT_IN_PROFILES)} or a file") from error
+        raise InputError(Message("profile.not_found", names=BUILT_IN_PROFILES), path) from error
     except OSError as error:
-        raise InputError(f"{path}: cannot be read: {error.strerror}") from error
+        raise InputError(Message("profile.unreadable", reason=error.strerror), path) from error
     except UnicodeDecodeError as error:
-        raise InputError(f"{path}: not a profile: it is not UTF-8 text") from error
+        raise InputError(Message("profile.not_text"), path) from error
     except InputError as error:
-        raise InputError(f"{path}: {error}") from error
+        raise InputError(error.cause, path) from error
+
+
+@cache
+def _built_in_everyday() -> Everyday:
+    return profile_file.read_everyday(EVERYDAY_FILE.read_text(encoding="utf-8"))

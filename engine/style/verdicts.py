@@ -1,5 +1,6 @@
-"""Windows, judged."""
+"""The jury, and its verdict on each window."""
 
+import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,22 +9,48 @@ from itertools import accumulate, pairwise, starmap
 import numpy as np
 
 from roadjury.engine.arrays import Bools, Floats, Ints
-from roadjury.engine.fuzzy.inference import infer
+from roadjury.engine.fuzzy.inference import Interval, infer
 from roadjury.engine.fuzzy.rules import RuleBase
 from roadjury.engine.fuzzy.styles import classify
 from roadjury.engine.kinematics.windows import Status, Windows
+from roadjury.engine.messages import Message
 from roadjury.engine.style.profile import Profile
-from roadjury.engine.style.reference import reference_speeds
+from roadjury.engine.style.reference import limits_of, reference_speeds
+
+JUDGING_VERSION = 1
+"""Raise it when the same windows and jury would give another summary, so that kept ones are renewed."""
 
 
 @dataclass(frozen=True)
 class Jury:
-    """Everything that turns features into verdicts."""
+    """Everything that turns a trip's windows into verdicts, episodes and a rank."""
 
     profile: Profile
     rule_base: RuleBase
     speed_limit_kmh: float | None = None
-    """The user's reference speed, for windows whose log gives no limit."""
+    """The study's limit, for windows that have none of their own."""
+
+    @cached_property
+    def key(self) -> str:
+        """Equal for juries that give the same results, so results can be kept under it."""
+        rules = self.rule_base
+        doubts = [styles.tolist() for styles in rules.doubted_styles]
+        parts = JUDGING_VERSION, self.profile.to_json(), self.profile.everyday, rules.fingerprint, doubts
+        return hashlib.sha256(repr((parts, self.speed_limit_kmh)).encode()).hexdigest()[:16]
+
+    @property
+    def notes(self) -> list[Message]:
+        """What every result of this jury must say."""
+        rated_under, label = self.rule_base.rated_under, self.profile.label
+        if rated_under in (None, label):
+            return []
+        return [
+            Message("style.other_profile", rules=self.rule_base.name, rated_under=rated_under, profile=label)
+        ]
+
+    def score(self, inputs: Floats) -> Interval:
+        """The type-2 interval of each row of `inputs`, shape (n, 4), which are on the profile's scales."""
+        return infer(inputs, self.profile.variables, self.rule_base.styles)
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,14 +59,22 @@ class Verdicts:
 
     windows: Windows
     jury: Jury
+    limit_kmh: Floats
+    """The real limit, which alone speeding is judged against. NaN if unknown; infinite if there is none."""
+    limit_source: Ints
     reference_kmh: Floats
-    """NaN under a profile that uses none."""
-    reference_is_estimate: Bools
+    """The limit, or an estimate in its place. NaN under a profile that uses none."""
+    values: Floats
+    """Shape (n, 4): the measured values that the terms stand for, in the profile's `units`."""
     inputs: Floats
-    """Shape (n, 4): the features on the profile's scales."""
+    """Shape (n, 4): those values on the profile's scales."""
     score_low: Floats
     score_high: Floats
     status: Ints
+
+    @cached_property
+    def reference_is_estimate(self) -> Bools:
+        return ~np.isfinite(self.limit_kmh) & self.jury.profile.uses_reference_speed
 
     @cached_property
     def score(self) -> Floats:
@@ -51,8 +86,27 @@ class Verdicts:
 
     @cached_property
     def uncertain(self) -> Bools:
-        """The type-2 interval straddles a class boundary."""
-        return classify(self.score_low) != classify(self.score_high)
+        """Whether the type-2 interval straddles a class boundary, or the verdict `hangs_on_one_expert`."""
+        return (classify(self.score_low) != classify(self.score_high)) | self.hangs_on_one_expert
+
+    @cached_property
+    def hangs_on_one_expert(self) -> Bools:
+        """Whether the style would be another under the rule base's `low` or `high` values."""
+        hangs, scored = np.zeros(len(self.status), bool), self.status == Status.MOVING
+        for styles in self.jury.rule_base.doubted_styles:
+            score = infer(self.inputs[scored], self.jury.profile.variables, styles).score
+            hangs[scored] |= classify(score) != self.style[scored]
+        return hangs
+
+    @cached_property
+    def window_of_second(self) -> Ints:
+        """For each second of the windows' trace, the nearest window."""
+        return self.windows.nearest(self.windows.trace.time_s + 0.5)
+
+    @cached_property
+    def over_limit_kmh(self) -> Floats:
+        """For each second of the windows' trace, its speed less the real limit."""
+        return self.windows.trace.speed_kmh - np.append(self.limit_kmh, np.nan)[self.window_of_second]
 
 
 def judge(windows: Windows, jury: Jury) -> Verdicts:
@@ -60,24 +114,27 @@ def judge(windows: Windows, jury: Jury) -> Verdicts:
 
 
 def judge_all(trips: Sequence[Windows], jury: Jury) -> list[Verdicts]:
-    """All in one inference, which for short trips is many times as quick as one for each."""
+    """The verdicts on each trip, from one inference, which for short trips is many times as quick."""
     if not trips:
         return []
-    references = [_references(windows, jury) for windows in trips]
-    features = np.concatenate([windows.features for windows in trips])
+    profile, limits = jury.profile, [limits_of(windows, jury.speed_limit_kmh) for windows in trips]
+    limit_kmh, source = (np.concatenate(parts) for parts in zip(*limits, strict=True))
+    reference_kmh = np.full(len(limit_kmh), np.nan)
+    if profile.uses_reference_speed:
+        reference_kmh = np.concatenate(
+            list(map(reference_speeds, trips, (each.limit_kmh for each in limits)))
+        )
+    values = np.concatenate([profile.values_used(each.features, each.peaks_ms2) for each in trips])
+    inputs = profile.inputs(values, reference_kmh, ~np.isfinite(limit_kmh))
     status = np.concatenate([windows.status for windows in trips])
-    inputs = jury.profile.inputs(features, np.concatenate([kmh for kmh, _ in references]))
     moving = status == Status.MOVING
-    interval = infer(np.where(moving[:, None], inputs, np.nan), jury.profile.variables, jury.rule_base.styles)
-    status = np.where(moving & interval.fires_unrated, Status.UNRATED_RULE, status)
+    interval = jury.score(inputs[moving])
+    low, high = np.full((2, len(status)), np.nan)
+    low[moving], high[moving] = interval.low, interval.high
+    status[moving] = np.where(interval.fires_unrated, Status.UNRATED_RULE, Status.MOVING)
+    arrays = limit_kmh, source, reference_kmh, values, inputs, low, high, status
     spans = starmap(slice, pairwise(accumulate(map(len, trips), initial=0)))
     return [
-        Verdicts(windows, jury, *reference, inputs[own], interval.low[own], interval.high[own], status[own])
-        for windows, reference, own in zip(trips, references, spans, strict=True)
+        Verdicts(windows, jury, *(array[own] for array in arrays))  # type: ignore[arg-type]
+        for windows, own in zip(trips, spans, strict=True)
     ]
-
-
-def _references(windows: Windows, jury: Jury) -> tuple[Floats, Bools]:
-    if jury.profile.uses_reference_speed:
-        return reference_speeds(windows, jury.speed_limit_kmh)
-    return np.full(len(windows), np.nan), np.zeros(len(windows), bool)

@@ -1,15 +1,19 @@
 """Calibrating to the study's own trips, and how well each profile separates labelled ones."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from PySide6.QtWidgets import QWidget
 
+from roadjury.engine.compare.pool import sample_rows
 from roadjury.engine.errors import InputError
+from roadjury.engine.fuzzy.styles import AGGRESSIVE, CALM, NO_STYLE
+from roadjury.engine.pipeline import Measured
 from roadjury.engine.progress import Progress, part_of
 from roadjury.engine.style.calibration import Separation, calibrate, held_out_separation, separation
-from roadjury.engine.style.profile import BUILT_IN_PROFILES, Profile
-from roadjury.engine.style.summary import Summary, summarise, total
+from roadjury.engine.style.profile import Profile
+from roadjury.engine.style.summary import summarise
 from roadjury.engine.style.verdicts import Jury, judge
 from roadjury.gui.pages.profile.choosing import choose_profile, profile_choices
 from roadjury.gui.state.workspace import Workspace
@@ -20,48 +24,64 @@ from roadjury.sessions.trips.store import TripStore
 
 _JOB = "calibrate"
 _ABOUT = (
-    "Moves the sets to where this study's own driving lies, so that “strong” means strong for your "
-    "vehicles and roads. It needs no labels. Nothing changes until you choose to use the result."
+    "Ranks trips and drivers against this study's own driving, in place of the built-in everyday driving. "
+    "The words keep their meaning. It needs no labels, and nothing changes until you use the result."
 )
 _UNLABELLED = "To see how well each profile tells trips apart, label some of each kind on the Fleet page."
 _LABELLED = (
-    "Separation is the chance that a trip labelled aggressive scores above one labelled normal (AUC); 0.5 "
-    "is a coin toss. For the new calibration, each labelled trip is judged by a profile fitted without it."
+    "Separation is the chance that a trip labelled aggressive ranks above one labelled normal (AUC); 0.5 "
+    "is a coin toss. For the new calibration, each labelled trip is ranked by a profile fitted without it."
 )
+_MOST_TRIPS = 1500
+"""Of the unlabelled trips, and of the labelled ones. A random sample of this size describes any fleet."""
 
 
 @dataclass(frozen=True)
 class Trial:
     title: str
     profile: Profile
-    summary: Summary
+    styles: Counter[int]
+    """How many trips are ranked in each style."""
     separation: Separation | None
+
+    def share(self, style: int) -> float | None:
+        ranked = self.styles.total() - self.styles[NO_STYLE]
+        return self.styles[style] / ranked if ranked else None
+
+
+def _sample(store: TripStore, progress: Progress) -> tuple[list[Measured], list[bool | None]]:
+    """Trips, and their labels."""
+    everything, records, trips = store.records(), [], []
+    for is_labelled in (True, False):
+        group = [record for record in everything if bool(record.label) == is_labelled]
+        records += [group[row] for row in sample_rows(len(group), _MOST_TRIPS)]
+    for index, record in enumerate(records):
+        progress(index / len(records))
+        trips.append(store.measured(record))
+    return trips, [record.label == "aggressive" if record.label else None for record in records]
 
 
 def _try_profiles(store: TripStore, jury: Jury, known: Sequence[Profile], progress: Progress) -> list[Trial]:
     """A new calibration first, then the known profiles."""
-    records = store.records()
-    trips = [store.measured(record).windows for record in records]
-    labels = [record.label == "aggressive" if record.label else None for record in records]
-    fitted = calibrate(trips, speed_limit_kmh=jury.speed_limit_kmh)
+    trips, labels = _sample(store, part_of(progress, 0, len(known) + 2))
+    fitted = calibrate(trips, jury.profile)
     trials = []
     for index, profile in enumerate([fitted, *known]):
-        step, tried = part_of(progress, index, len(known) + 1), replace(jury, profile=profile)
-        summaries: list[Summary] = []
-        for windows in trips:
-            step(len(summaries) / len(trips))
-            summaries.append(summarise(judge(windows, tried)))
-        scored_labels = {label for label, each in zip(labels, summaries, strict=True) if each.scored}
-        if not {True, False} <= scored_labels:
+        step, tried = part_of(progress, index + 1, len(known) + 2), replace(jury, profile=profile)
+        styles: list[int] = []
+        for trip in trips:
+            step(len(styles) / len(trips))
+            styles.append(summarise(judge(trip.windows, tried)).style)
+        if not {True, False} <= {
+            label for label, style in zip(labels, styles, strict=True) if style != NO_STYLE
+        }:
             apart = None
         elif profile is fitted:
             apart = held_out_separation(trips, labels, jury, step)
         else:
             apart = separation(trips, labels, tried)
-        own = " (may be fitted to these trips)" * (profile.name not in BUILT_IN_PROFILES)
-        trials.append(
-            Trial(profile.name + own if index else "New calibration", profile, total(summaries), apart)
-        )
+        title = profile.name + " (may be fitted to these trips)" * (profile.fleet is not None)
+        trials.append(Trial(title if index else "New calibration", profile, Counter(styles), apart))
     return trials
 
 
@@ -69,12 +89,15 @@ def _columns() -> list[Column]:
     def labelled(figure: Callable[[Separation], float]) -> Callable[[Trial], float | None]:
         return lambda trial: figure(trial.separation) if trial.separation else None
 
+    normal = labelled(lambda each: each.normal_flagged / each.normal_trips)
+    aggressive = labelled(lambda each: each.aggressive_flagged / each.aggressive_trips)
     return [
         Column("Profile", lambda trial: trial.title),
-        Column("Aggressive windows,\nall trips", lambda trial: trial.summary.shares[-1], "{:.1%}", 150),
-        Column("In trips labelled\nnormal", labelled(lambda each: each.normal_share), "{:.1%}", 140),
-        Column("In trips labelled\naggressive", labelled(lambda each: each.aggressive_share), "{:.1%}", 140),
-        Column("Separation,\n0.5 to 1", labelled(lambda each: each.auc), "{:.2f}", 120),
+        Column("Trips ranked\ncalm", lambda trial: trial.share(CALM), "{:.0%}", 110),
+        Column("Trips ranked\naggressive", lambda trial: trial.share(AGGRESSIVE), "{:.0%}", 110),
+        Column("Aggressive, of those\nlabelled normal", normal, "{:.0%}", 160),
+        Column("Aggressive, of those\nlabelled aggressive", aggressive, "{:.0%}", 160),
+        Column("Separation,\n0.5 to 1", labelled(lambda each: each.auc), "{:.2f}", 110),
     ]
 
 

@@ -1,0 +1,122 @@
+"""The accelerations that a passenger felt: the signals from which peaks and hard manoeuvres are taken.
+
+An accelerometer shows the true peak of a stop, which a receiver blurs. A receiver in turn has glitches that
+no passenger felt. So each source counts only as far as something else bears it out.
+"""
+
+import numpy as np
+
+from roadjury.engine.arrays import Bools, Floats
+from roadjury.engine.kinematics.legs import Leg
+from roadjury.engine.kinematics.motion import RATE_HZ
+from roadjury.engine.kinematics.mounting import slow
+from roadjury.engine.kinematics.sampling import moving_mean, moving_sum, neighbourhoods
+from roadjury.engine.trips.trip import Role
+
+_PEAK_REACH = 2
+"""A peak is the mean of half a second, which a pothole's jolt does not last."""
+_OFFSET_REACH = 10 * RATE_HZ
+"""What an accelerometer reads beyond the speed's change over this many ticks either way is slope or bias."""
+_LEAST_CORRELATION = 0.5
+_PLAUSIBLE_GAIN = (0.4, 2.0)
+_UNQUESTIONED_MS2 = 1.0
+"""Accelerations under this are not checked, since nothing is made of them."""
+_SENSOR_SLACK_MS2, _SENSOR_OVER_SPEED = 1.5, 4.0
+"""An accelerometer's peak counts up to the slack plus this multiple of what the speed shows near it."""
+_NEAR_TICKS = np.arange(-20, 21, 5)
+_SLOW_STEP_S = 0.5
+_SLOW_MEDIAN_S, _PATH_MEDIAN_S = 3, 5
+"""A slow receiver's glitch lasts one sample; a jump in position upsets two speeds."""
+_PATH_SPEED_SPAN_S, _PATH_TURN_SPAN_S = 2.0, 3.0
+"""Positions alone cannot show that a change took less time than this."""
+
+
+def felt_longitudinal(leg: Leg, travel: Floats, device_ms2: Floats | None) -> tuple[Floats, Bools]:
+    """Longitudinal acceleration in m/s², and where an accelerometer supplied it.
+
+    `travel` holds speed and its derivative, and `device_ms2` a mounted phone's forward acceleration.
+    """
+    speed_ms, derived_ms2 = travel
+    from_path = np.isnan(leg.logged_travel[0])
+    is_slow = leg.speeds.step_on(leg.grid_s) > _SLOW_STEP_S if leg.speeds else ~from_path
+    felt_ms2 = _lasting(derived_ms2, speed_ms, from_path, is_slow, _PATH_SPEED_SPAN_S)
+    sensor_ms2 = _vehicle_sensor(leg, derived_ms2)
+    if device_ms2 is not None:
+        sensor_ms2 = np.where(np.isnan(sensor_ms2), device_ms2, sensor_ms2)
+    sensed = ~np.isnan(sensor_ms2 + derived_ms2)
+    if sensed.any():
+        offset_ms2 = _known_mean(sensor_ms2 - derived_ms2, _OFFSET_REACH)
+        measured_ms2 = _borne_out(_known_mean(sensor_ms2, _PEAK_REACH) - offset_ms2, derived_ms2)
+        felt_ms2 = np.where(sensed, measured_ms2, felt_ms2)
+    return felt_ms2, sensed
+
+
+def felt_lateral(leg: Leg, lateral_ms2: Floats, sensed: Bools) -> Floats:
+    """Lateral acceleration in m/s². Where it was not `sensed`, it came from the heading or the positions."""
+    if np.isnan(lateral_ms2).all():
+        return lateral_ms2
+    from_path = ~sensed & np.isnan(leg.heading_turning[0])
+    is_slow = ~sensed & (leg.headings.step_on(leg.grid_s) > _SLOW_STEP_S if leg.headings else False)
+    swept_ms = np.where(np.isnan(lateral_ms2), np.nan, np.nancumsum(lateral_ms2) / RATE_HZ)
+    return _lasting(_known_mean(lateral_ms2, _PEAK_REACH), swept_ms, from_path, is_slow, _PATH_TURN_SPAN_S)
+
+
+def _lasting(rate_ms2: Floats, level_ms: Floats, from_path: Bools, is_slow: Bools, span_s: float) -> Floats:
+    """`rate_ms2`, cut down to what the lasting change of its integral `level_ms` allows.
+
+    A manoeuvre changes the velocity for good, and a glitch is undone at once. A running median keeps the
+    first and removes the second.
+    """
+    result, is_large = rate_ms2.copy(), np.abs(rate_ms2) > _UNQUESTIONED_MS2
+    for chosen, median_s, apart_s, least_s in (
+        (from_path, _PATH_MEDIAN_S, span_s, span_s),
+        (is_slow & ~from_path, _SLOW_MEDIAN_S, 2.0, 1.0),
+    ):
+        [ticks] = (chosen & is_large).nonzero()
+        if not len(ticks):
+            continue
+        offsets_s = np.arange(median_s) - median_s // 2 + np.array([[-apart_s], [apart_s]]) / 2
+        taps = level_ms.take(ticks[:, None, None] + (offsets_s * RATE_HZ).astype(int), mode="clip")
+        before_ms, after_ms = np.median(taps, axis=2).T
+        sign = np.sign(rate_ms2[ticks])
+        allowed_ms2 = np.fmax(sign * (after_ms - before_ms) / least_s, _UNQUESTIONED_MS2)
+        result[ticks] = sign * np.minimum(np.abs(rate_ms2[ticks]), allowed_ms2)
+    return result
+
+
+def _vehicle_sensor(leg: Leg, derived_ms2: Floats) -> Floats:
+    """The vehicle's longitudinal accelerometer, signed by the speed. NaN where the two do not agree."""
+    samples = leg.samples(Role.ACCEL_LONG)
+    if not samples:
+        return leg.unknown(1)[0]
+    sensor_ms2 = np.where(samples.step_on(leg.grid_s) < _SLOW_STEP_S, samples.on(leg.grid_s), np.nan)
+    usable = ~np.isnan(sensor_ms2 + derived_ms2)
+    both = slow(np.where(usable, [sensor_ms2, derived_ms2], np.nan))
+    for ticks, near in neighbourhoods(leg.grid_s):
+        sign = np.nan
+        if np.count_nonzero(usable[near]) > RATE_HZ:
+            (own, shared), (_, expected) = np.cov(both[:, near][:, usable[near]])
+            agrees = shared**2 > _LEAST_CORRELATION**2 * own * expected > 0
+            if agrees and _PLAUSIBLE_GAIN[0] < np.sqrt(expected / own) < _PLAUSIBLE_GAIN[1]:
+                sign = np.sign(shared)
+        sensor_ms2[ticks] *= sign
+    return sensor_ms2
+
+
+def _borne_out(measured_ms2: Floats, derived_ms2: Floats) -> Floats:
+    """`measured_ms2`, cut down where the speed hardly changed: the sensor was knocked, not the vehicle."""
+    [ticks] = (np.abs(measured_ms2) > _SENSOR_SLACK_MS2).nonzero()
+    sign = np.sign(measured_ms2[ticks])
+    near_ms2 = sign[:, None] * derived_ms2.take(ticks[:, None] + _NEAR_TICKS, mode="clip")
+    allowed_ms2 = _SENSOR_SLACK_MS2 + _SENSOR_OVER_SPEED * np.fmax.reduce(near_ms2, axis=1, initial=0)
+    measured_ms2[ticks] = sign * np.minimum(np.abs(measured_ms2[ticks]), allowed_ms2)
+    return measured_ms2
+
+
+def _known_mean(values: Floats, reach: int) -> Floats:
+    """The moving mean of the values that are known; NaN where the value itself is not."""
+    known = ~np.isnan(values)
+    if known.all():
+        return moving_mean(values, reach)
+    sums, counts = moving_sum(np.where(known, values, 0), reach), moving_sum(known, reach)
+    return np.where(known, sums / np.maximum(counts, 1), np.nan)
