@@ -120,10 +120,10 @@ def _tables(fleet: JudgedFleet, disclosure: Disclosure, progress: Progress) -> d
         "sha256": [r.sha256 for r in fleet.records],
     }
     tables = {
-        "trips": trips_table(fleet.trips) | files | _workload_columns(fleet.rows),
+        "trips": dict(trips_table(fleet.trips)) | files | _workload_columns(fleet.rows),
         "drivers": _drivers_table(fleet) | _workload_columns(fleet.drivers),
-        "episodes": episodes_table(fleet.trips),
-        "windows": windows_table(fleet.trips),
+        "episodes": dict(episodes_table(fleet.trips)),
+        "windows": dict(windows_table(fleet.trips)),
     }
     if disclosure.coordinates:
         windows, peaks = [], []

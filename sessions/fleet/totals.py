@@ -1,6 +1,5 @@
 """A study's trips and drivers with their verdicts. Verdicts are kept in the study, so it reopens at once."""
 
-import hashlib
 import json
 from collections.abc import Iterator, Sequence
 from dataclasses import astuple, dataclass, replace
@@ -9,7 +8,6 @@ from itertools import groupby
 from roadjury.engine.progress import Progress
 from roadjury.engine.style.summary import Summary, summarise, total
 from roadjury.engine.style.verdicts import Jury, judge_all
-from roadjury.resources import __version__
 from roadjury.sessions.study import Study
 from roadjury.sessions.trips.store import TripRecord
 from roadjury.sessions.workload.estimates import TripWorkload, kept_workload
@@ -92,8 +90,7 @@ def _mean_workload(rows: Sequence[FleetRow]) -> TripWorkload | None:
 
 
 def _jury_key(jury: Jury) -> str:
-    parts = (__version__, jury.profile.fingerprint, jury.rule_base.styles.tolist(), jury.speed_limit_kmh)
-    return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
+    return jury.key
 
 
 def _kept_summary(record: TripRecord, key: str) -> Summary | None:

@@ -110,7 +110,10 @@ def quality(evidence: Evidence) -> Iterator[Section]:
     ]
     least = sorted(trips, key=lambda trip: trip.summary.scored_share)[:MOST_QUALITY_NOTES]
     rest = " The exported trips table has the notes on all." * (len(least) < len(trips))
-    notes = [[trip.trip.name, f"{trip.summary.scored_share:.0%}", " ".join(trip.notes)] for trip in least]
+    notes = [
+        [trip.trip.name, f"{trip.summary.scored_share:.0%}", " ".join(note.public for note in trip.notes)]
+        for trip in least
+    ]
     blocks: list[Block] = [
         Table([Column("Windows", 4, "text"), Column("Count"), Column("Share")], rows),
         Text(f"Notes on {counted(len(least), 'trip')}, the least complete first.{rest}", "note"),

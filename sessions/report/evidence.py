@@ -4,13 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
-import numpy as np
-
 from roadjury.engine.panel.agreement import Agreement, measure_agreement
 from roadjury.engine.panel.panel import Panel
 from roadjury.engine.progress import Progress
 from roadjury.engine.style.episodes import Episode
-from roadjury.engine.style.explain import CAUSES
 from roadjury.engine.style.verdicts import Verdicts
 from roadjury.engine.text import readable
 from roadjury.engine.workload.model import WorkloadModel
@@ -78,10 +75,8 @@ class Evidence:
 
 
 def harshest_window(verdicts: Verdicts, episode: Episode) -> int:
-    """Where the episode's main cause is largest. The score saturates, so its peak may be elsewhere."""
-    windows = verdicts.windows
-    inside = np.flatnonzero((windows.start_s >= episode.start_s) & (windows.end_s <= episode.end_s))
-    return int(inside[np.nan_to_num(verdicts.inputs[inside, CAUSES.index(episode.cause)]).argmax()])
+    """Where the episode's main cause is largest."""
+    return episode.peak_window
 
 
 def _concern(each: Totals) -> tuple[bool, bool, float, float]:

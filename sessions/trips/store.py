@@ -10,7 +10,6 @@ from typing import Any
 
 from roadjury.engine.batch import Outcome, run_batch
 from roadjury.engine.errors import InputError
-from roadjury.engine.kinematics.windows import Windows
 from roadjury.engine.messages import Message
 from roadjury.engine.pipeline import Measured, MeasureSettings, name_candidates
 from roadjury.engine.progress import Progress, ignore_progress
@@ -123,9 +122,14 @@ class TripStore:
         """From the study alone, so it is quick and needs no file."""
         if (arrays := get_arrays(self._study.database, record.id, _MEASURED)) is None:
             raise InputError(Message("trips.not_measured"), record.name)
-        windows, notes = Windows(**arrays), tuple(map(Message.from_json, json.loads(record.notes)))
-        return Measured(
-            record.name, record.file, record.driver, record.duration_s, record.distance_km, notes, windows
+        return Measured.from_arrays(
+            arrays,
+            name=record.name,
+            path=record.file,
+            driver=record.driver,
+            duration_s=record.duration_s,
+            distance_km=record.distance_km,
+            notes=tuple(map(Message.from_json, json.loads(record.notes))),
         )
 
     def add(
@@ -232,7 +236,7 @@ class TripStore:
                     trip_id = changes.execute(
                         f"INSERT INTO trip ({', '.join(fields)}) VALUES ({marks})", [*fields.values()]
                     )
-                put_arrays(self._study.database, trip_id, _MEASURED, vars(trip.windows))
+                put_arrays(self._study.database, trip_id, _MEASURED, trip.arrays())
                 ids.append(trip_id)
             gone = {r.id for r in known.values() if r.sha256 != imported.sha256}.difference(ids)
             self.update(gone, is_superseded=True)

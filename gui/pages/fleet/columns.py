@@ -48,7 +48,7 @@ def _verdict_columns(distance_km: Callable[[Any], float]) -> list[Column]:
 
 
 def _overall(row: FleetRow | Totals) -> str | None:
-    return STYLE_NAMES[row.summary.style] if row.summary and row.summary.scored else None
+    return row.summary.style_name if row.summary and row.summary.scored else None
 
 
 def _high_workload(row: FleetRow | Totals) -> tuple[float, str] | None:

@@ -88,7 +88,7 @@ class TripDetails(QWidget):
         if self.tabs.currentIndex() == _EPISODES:
             self.episodes.set_records(find_episodes(verdicts))
         elif self.tabs.currentIndex() == _QUALITY:
-            self.quality.setPlainText("\n\n".join([*verdict_notes(verdicts), *map(str, trip.measured.notes)]))
+            self.quality.setPlainText("\n\n".join(map(str, [*verdict_notes(verdicts), *trip.measured.notes])))
         elif self.tabs.currentIndex() == _WHY:
             provisional = self._window >= len(verdicts.windows) - trip.provisional
             self.why.show_window(verdicts, self._window, self._workspace.votes(), provisional)

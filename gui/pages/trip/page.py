@@ -177,7 +177,7 @@ class TripPage(Page):
                 text, "warning", ("Use the published rules", partial(self.workspace.use_rule_base, PUBLISHED))
             )
         elif np.isnan(verdicts.score).all() and not self.workspace.followed_path:
-            self.verdict_notice.say(verdict_notes(verdicts)[0], "warning")
+            self.verdict_notice.say(str(verdict_notes(verdicts)[0]), "warning")
         else:
             self.verdict_notice.clear()
 

@@ -125,9 +125,7 @@ class TripPane(QFrame):
         self.span_caption.setText("whole trip" if whole else f"{clock(start_s)} to {clock(end_s)}")
         self.distance.value.setText(f"{distance_km:,.2f} km" if np.isfinite(distance_km) else "–")
         self.score.value.setText(f"{summary.score:.2f}" if summary.scored else "–")
-        self.score.caption.setText(
-            f"{STYLE_NAMES[summary.style]} overall" if summary.scored else "not judged"
-        )
+        self.score.caption.setText(f"overall: {summary.style_name}" if summary.scored else "not judged")
         self.episodes.value.setText(f"{summary.episodes:,}")
         self.episodes.caption.setText(plural(summary.episodes, "episode"))
         self.shares.set_shares(summary.shares)
