@@ -11,14 +11,21 @@ from roadjury.api.reading import OnRefusal, TripSources, for_each_trip, read_opt
 from roadjury.engine.pipeline import measure_windows, named_apart
 from roadjury.engine.progress import Progress, ignore_progress
 from roadjury.engine.style.profile import Profile
-from roadjury.engine.style.tables import Judged, episodes_table, judge_trips, trips_table, windows_table
+from roadjury.engine.style.tables import (
+    Judged,
+    drivers_table,
+    episodes_table,
+    judge_trips,
+    trips_table,
+    windows_table,
+)
 from roadjury.engine.trips.trip import ReadOptions
 from roadjury.sessions.export.outputs import check_outputs
 from roadjury.sessions.export.table_files import write_table
 from roadjury.sessions.study import Study
 from roadjury.sessions.study_file import AnyPath
 
-TABLE_NAMES = ("windows", "episodes", "trips")
+TABLE_NAMES = ("windows", "episodes", "trips", "drivers")
 
 
 class Analysis:
@@ -32,15 +39,19 @@ class Analysis:
 
     @cached_property
     def trips(self) -> pd.DataFrame:
-        return pd.DataFrame(trips_table(self._judged))
+        return trips_table(self._judged)
 
     @cached_property
     def windows(self) -> pd.DataFrame:
-        return pd.DataFrame(windows_table(self._judged))
+        return windows_table(self._judged)
 
     @cached_property
     def episodes(self) -> pd.DataFrame:
-        return pd.DataFrame(episodes_table(self._judged))
+        return episodes_table(self._judged)
+
+    @cached_property
+    def drivers(self) -> pd.DataFrame:
+        return drivers_table(self._judged)
 
     def write(self, folder: AnyPath, format: str = "csv") -> None:
         """Writes each table into `folder`, as csv, xlsx or parquet. No log or study is ever replaced."""
