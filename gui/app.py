@@ -55,7 +55,7 @@ def report_errors_in(window: MainWindow) -> None:
 
     def report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
         if isinstance(error, InputError):
-            window.view.show_error(str(error))
+            window.view.show_error(error.without_advice)
             return
         logging.getLogger(__name__).error("Unexpected error", exc_info=(kind, error, trace))
         title = "Something went wrong"

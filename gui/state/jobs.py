@@ -96,7 +96,7 @@ class Jobs(QObject):
             self.cancel(key)
 
     def _report(self, error: InputError) -> None:
-        self.failed.emit(str(error))
+        self.failed.emit(error.without_advice)
 
     def _start(self, key: str, job: Job, work: Callable[[], Any]) -> None:
         def body() -> None:

@@ -7,6 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame
 
+from roadjury.engine.errors import InputError
 from roadjury.gui.widgets.basics import button, label, row
 from roadjury.gui.widgets.dialogs import tell
 
@@ -45,7 +46,7 @@ class Notice(QFrame):
         self.show()
 
     def error(self, error: Exception | str) -> None:
-        self.say(str(error), "error")
+        self.say(error.without_advice if isinstance(error, InputError) else str(error), "error")
 
     def clear(self) -> None:
         self.text = ""
