@@ -17,6 +17,7 @@ from roadjury.engine.messages import Message
 from roadjury.engine.progress import Progress, ignore_progress
 from roadjury.engine.roads.classes import RoadClass
 from roadjury.engine.roads.extract import Way, read_ways
+from roadjury.engine.roads.plane import Plane, nearest_share
 from roadjury.engine.roads.ways import Ways
 
 CREDIT = "© OpenStreetMap contributors"
@@ -72,7 +73,7 @@ class RoadMap:
     @classmethod
     def cached(cls, fingerprint: str, folder: Path) -> "RoadMap | None":
         road_map = cls(folder / f"{fingerprint}.roads")
-        return road_map if road_map.index_path.is_file() else None
+        return road_map if road_map.index_path.parent == folder and road_map.index_path.is_file() else None
 
     def summary(self) -> MapSummary:
         [(ways, ways_with_limit, *box_deg)] = self._query("SELECT * FROM summary")
@@ -92,6 +93,19 @@ class RoadMap:
             points_deg=np.frombuffer(b"".join(lines), "<i4").reshape(-1, 2) / _UNITS_PER_DEGREE,
             way_of_point=np.repeat(np.arange(len(rows)), [len(line) // 8 for line in lines]),
         )
+
+    def way_near(self, point_deg: Floats, within_m: float) -> Ways | None:
+        """The one nearest way, if any is that near."""
+        plane = Plane(*point_deg)
+        ways = self.ways_in(plane.degrees(np.array([-1, 1]) * within_m * (1 + 1j)).reshape(1, 4))
+        points_m, starts = plane.metres(ways.points_deg), ways.segment_starts
+        starts_m, ends_m = points_m[starts], points_m[starts + 1]
+        distance_m = abs(
+            starts_m + nearest_share(np.zeros(1, complex), starts_m, ends_m) * (ends_m - starts_m)
+        )
+        if distance_m.min(initial=np.inf) > within_m:
+            return None
+        return ways.only(ways.way_of_point[starts[distance_m.argmin()]])
 
     def _query(self, sql: str, *values: Any) -> list[Any]:
         try:

@@ -1,8 +1,6 @@
 """The roads that a trip drove on, over time."""
 
-import json
-import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -52,12 +50,14 @@ class MatchedRoads:
     def at(self, time_s: float) -> Stretch | None:
         return next((each for each in self.stretches if each.start_s <= time_s < each.end_s), None)
 
-    def to_bytes(self) -> bytes:
-        return zlib.compress(json.dumps(self.stretches).encode())
+    def to_arrays(self) -> dict[str, np.ndarray]:
+        return {
+            field: np.array([getattr(each, field) for each in self.stretches]) for field in Stretch._fields
+        }
 
     @classmethod
-    def from_bytes(cls, stored: bytes) -> "MatchedRoads":
-        return cls(tuple(map(Stretch._make, json.loads(zlib.decompress(stored)))))
+    def from_arrays(cls, stored: Mapping[str, np.ndarray]) -> "MatchedRoads":
+        return cls(tuple(map(Stretch, *(stored[field].tolist() for field in Stretch._fields))))
 
 
 def _is_same_road(one: Stretch, other: Stretch) -> bool:

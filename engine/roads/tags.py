@@ -18,8 +18,9 @@ Tags = Mapping[str, str]
 CLASS_OF_HIGHWAY = {road_class.tag: road_class for road_class in RoadClass if road_class}
 HIGHEST_LIMIT_KMH = 200.0
 """No public road posts more, so a larger number is a typing error."""
-_LOWEST_LIMIT_KMH = 3.0
-_KMH_PER_UNIT = {"": 1.0, "km/h": 1.0, "kmh": 1.0, "kph": 1.0, "mph": 1.609344, "knots": 1.852}
+LOWEST_LIMIT_KMH = 3.0
+KMH_PER_MPH = 1.609344
+_KMH_PER_UNIT = {"": 1.0, "km/h": 1.0, "kmh": 1.0, "kph": 1.0, "mph": KMH_PER_MPH, "knots": 1.852}
 _MPH_COUNTRIES = ("GB", "US")
 _NUMBER = re.compile(r"(\d+(?:\.\d+)?) *([a-z/]*)")
 _ZONE_CODE = re.compile(r"([a-z]{2}(?:-[a-z]+)?):(.+)")
@@ -59,7 +60,7 @@ def parse_speed_kmh(value: str) -> float:
         return inf
     if number := _NUMBER.fullmatch(value):
         kmh = float(number[1]) * _KMH_PER_UNIT.get(number[2], nan)
-        return kmh if _LOWEST_LIMIT_KMH <= kmh <= HIGHEST_LIMIT_KMH else nan
+        return kmh if LOWEST_LIMIT_KMH <= kmh <= HIGHEST_LIMIT_KMH else nan
     if code := _ZONE_CODE.fullmatch(value):
         country = code[1].upper().replace("UK", "GB")
         if zone := _NUMBERED_ZONE.fullmatch(code[2]):

@@ -1,6 +1,6 @@
 """A trip's positions on the globe, thinned to what maps and zones need."""
 
-import zlib
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -39,21 +39,15 @@ class Track:
         columns = columns[np.diff(columns[:, 0], prepend=-np.inf) > 0]
         return cls(columns[:, 0], columns[:, 1:])
 
-    def to_bytes(self) -> bytes:
-        whole = np.rint(np.column_stack([self.time_s, self.points_deg]) * _STORED_UNITS).astype("<i8")
-        return zlib.compress(np.diff(whole, axis=0, prepend=0).T.tobytes(), 1)
+    def to_arrays(self) -> dict[str, np.ndarray]:
+        """Whole steps from fix to fix, which compress well."""
+        whole = np.rint(np.column_stack([self.time_s, self.points_deg]) * _STORED_UNITS).astype(np.int64)
+        return {"steps": np.diff(whole, axis=0, prepend=0).T}
 
     @classmethod
-    def from_bytes(cls, stored: bytes) -> "Track":
-        columns = (
-            np.frombuffer(zlib.decompress(stored), "<i8").reshape(3, -1).T.cumsum(axis=0) / _STORED_UNITS
-        )
+    def from_arrays(cls, stored: Mapping[str, np.ndarray]) -> "Track":
+        columns = stored["steps"].T.cumsum(axis=0) / _STORED_UNITS
         return cls(columns[:, 0], columns[:, 1:])
-
-    @property
-    def box_deg(self) -> tuple[float, ...]:
-        """West, south, east and north."""
-        return (*self.points_deg.min(axis=0).tolist(), *self.points_deg.max(axis=0).tolist())
 
     def path_m(self) -> np.ndarray:
         """The fixes as east + i north of the first one, with true lengths and directions."""

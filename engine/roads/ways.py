@@ -29,3 +29,20 @@ class Ways:
     def segment_starts(self) -> Ints:
         """The points that the next point continues."""
         return np.flatnonzero(self.way_of_point[1:] == self.way_of_point[:-1])
+
+    def only(self, index: int) -> "Ways":
+        row, points_deg = slice(index, index + 1), self.points_deg[self.way_of_point == index]
+        columns = (
+            self.way_id[row],
+            self.road_class[row],
+            self.name[row],
+            self.is_open[row],
+            self.limit_kmh[row],
+        )
+        return Ways(*columns, points_deg, np.zeros(len(points_deg), int))
+
+    def limits_kmh(self, index: int) -> list[float]:
+        """The way's mapped limits: one, or two if they differ by direction, or none."""
+        return list(
+            dict.fromkeys(kmh for kmh in self.limit_kmh[index][self.is_open[index]].tolist() if kmh > 0)
+        )

@@ -129,12 +129,9 @@ def _draw_names(
     taken: dict[str, QRectF] = {}
     for segment in visible[np.argsort(-abs(along_px[visible]))][: 20 * _MOST_NAMES]:
         way = ways.way_of_point[starts[segment]]
-        limits_kmh = (
-            [corrections_kmh[ways.way_id[way]]]
-            if ways.way_id[way] in corrections_kmh
-            else ways.limit_kmh[way][ways.is_open[way]]
-        )
-        limits = " / ".join(dict.fromkeys(f"{kmh:.0f}" for kmh in limits_kmh if np.isfinite(kmh)))
+        corrected_kmh = corrections_kmh.get(int(ways.way_id[way]))
+        limits_kmh = [corrected_kmh] if corrected_kmh else ways.limits_kmh(way)
+        limits = " / ".join(f"{kmh:.0f}" for kmh in limits_kmh if np.isfinite(kmh))
         text = " · ".join(filter(None, (ways.name[way], limits)))
         if not text or text in taken or len(taken) == _MOST_NAMES:
             continue

@@ -104,9 +104,8 @@ class GroundView(QWidget):
         self._pressed = self._dragged = _pixel(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if event.buttons() and (
-            self._dragged != self._pressed or abs(_pixel(event) - self._pressed) >= _CLICK_PX
-        ):
+        is_drag = self._dragged != self._pressed or abs(_pixel(event) - self._pressed) >= _CLICK_PX
+        if event.buttons() and is_drag and np.isfinite(self._pressed):
             self._pan(self._dragged - _pixel(event))
             self._dragged = _pixel(event)
 
@@ -119,8 +118,12 @@ class GroundView(QWidget):
             self.pick(_pixel(event))
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        self._pressed = complex(np.nan)  # The release that follows is no click.
+        self.forget_press()
         self.show_all()
+
+    def forget_press(self) -> None:
+        """The release that follows a double click is no click, and a move before it is no drag."""
+        self._pressed = self._dragged = complex(np.nan)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key = Qt.Key(event.key())

@@ -91,7 +91,7 @@ def test_a_vehicle_that_never_moves_is_no_error(map_of, fixes):
 def test_matched_roads_survive_storage(map_of, track_through):
     road_map = map_of(road("none", 0, 500, name="Große <b>"), road("signals", 500, 1000))
     found = match_track(track_through(0, 1000), road_map)
-    assert str(MatchedRoads.from_bytes(found.to_bytes())) == str(found)
+    assert str(MatchedRoads.from_arrays(found.to_arrays())) == str(found)
     assert str(found.column("limit_kmh")[:2]) == "[inf nan]"
 
 

@@ -16,7 +16,7 @@ def test_a_track_keeps_a_fix_each_second_and_is_stored_exactly():
     track = Track.of(Trip("trip", Path("trip.csv"), channels, 10.5))
     assert track.time_s.tolist() == [*range(11), 10.5]
     assert track.points_deg[0].tolist() == [-70.7, -33.1]
-    stored = Track.from_bytes(track.to_bytes())
+    stored = Track.from_arrays(track.to_arrays())
     assert np.array_equal(stored.time_s, track.time_s) and np.array_equal(stored.points_deg, track.points_deg)
 
 
