@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from ex_fuzzy import centroid
 from scipy.signal import savgol_filter
 
 from benchmarks.peers import ex_fuzzy_system
@@ -32,7 +33,10 @@ def window_features(log: pd.DataFrame) -> pd.DataFrame:
 
 
 def main(folder: Path, out: Path) -> None:
-    # ex-fuzzy never returns where every lower membership is zero, so the lower sets get the upper corners.
+    # ex-fuzzy iterates until two results are equal, which for some inputs needs them rounded. It also needs
+    # some lower membership above zero, so the lower sets get the upper corners.
+    exact = centroid.center_of_masses
+    centroid.center_of_masses = lambda values, weights: round(float(exact(values, weights)), 9)
     variables = [
         replace(variable, terms=tuple(replace(term, lower=term.upper) for term in variable.terms))
         for variable in load_profile("published").variables

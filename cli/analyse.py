@@ -6,6 +6,7 @@ import click
 
 from roadjury.api.analysis import analyse_with, table_paths
 from roadjury.cli.common import (
+    PATH,
     RatingsCommand,
     current_method,
     jury_options,
@@ -27,6 +28,9 @@ from roadjury.sessions.export.table_files import TABLE_SUFFIXES
 @click.command(cls=RatingsCommand)
 @trips_argument
 @jury_options
+@click.option(
+    "--map", "map_file", type=PATH, metavar="FILE", help="Take limits from this OpenStreetMap extract."
+)
 @measure_options
 @read_options
 @click.option(
@@ -39,6 +43,7 @@ def command(
     jury: Jury,
     settings: MeasureSettings,
     options: ReadOptions,
+    map_file: Path | None,
     suffix: str,
     scheduler: str | None,
     out: Path,
@@ -47,7 +52,13 @@ def command(
     protect_inputs(*table_paths(out, suffix))
     with progress_bar("Reading trips") as progress:
         result = analyse_with(
-            trips, current_method(), options, scheduler=scheduler, progress=progress, on_refusal=refuse
+            trips,
+            current_method(),
+            options,
+            map=map_file,
+            scheduler=scheduler,
+            progress=progress,
+            on_refusal=refuse,
         )
     result.write(out, suffix)
     click.echo(f"Judged {counted(len(result.trips), 'trip')}; the tables are in {out}", err=True)

@@ -21,6 +21,7 @@ from roadjury.sessions.export.table_files import TABLE_SUFFIXES
 from roadjury.sessions.panel.packs import Pack, export_pack, merge_packs, read_returned_pack
 from roadjury.sessions.panel.rating_session import RatingSession
 from roadjury.sessions.report.writing import write_report
+from roadjury.sessions.roads.selftest import match_simulated_drive
 from roadjury.sessions.storage.files import PACK_SUFFIX, STUDY_SUFFIX
 from roadjury.sessions.study import Study
 from roadjury.sessions.trips.log_files import Imported, ImportRequest, import_file
@@ -54,6 +55,7 @@ class SelfTest:
             "merge": self.merge,
             "formats": self.read_formats,
             "cores": self.analyse_on_workers,
+            "map": lambda: match_simulated_drive(self._folder),
             "workload": self.train,
             "compare": self.compare,
             "report": self.report,

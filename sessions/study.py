@@ -2,6 +2,7 @@
 
 from roadjury.engine.style.verdicts import Jury
 from roadjury.sessions.panel.store import PanelStore
+from roadjury.sessions.roads.store import RoadStore
 from roadjury.sessions.storage.database import Database
 from roadjury.sessions.storage.file_format import FileFormat, Topic
 from roadjury.sessions.storage.migrations import STUDY_MIGRATIONS
@@ -22,6 +23,7 @@ class Study(StudyFile):
         super().__init__(database)
         self.panel = PanelStore(self)
         self.trips = TripStore(self)
+        self.roads = RoadStore(self)
         self.workload = WorkloadStore(self)
         self._jury: tuple[list[int], Jury] | None = None
 

@@ -8,8 +8,9 @@ import pandas as pd
 
 from roadjury.api.method import Method, choose_method
 from roadjury.api.reading import OnRefusal, TripSources, for_each_trip, read_options_of, warn_of_refusal
-from roadjury.engine.pipeline import measure_windows, named_apart
+from roadjury.engine.pipeline import named_apart
 from roadjury.engine.progress import Progress, ignore_progress
+from roadjury.engine.roads.located import PlaceLimits, measure_with_limits
 from roadjury.engine.style.profile import Profile
 from roadjury.engine.style.tables import (
     Judged,
@@ -22,6 +23,7 @@ from roadjury.engine.style.tables import (
 from roadjury.engine.trips.trip import ReadOptions
 from roadjury.sessions.export.outputs import check_outputs
 from roadjury.sessions.export.table_files import write_table
+from roadjury.sessions.roads.store import index_map
 from roadjury.sessions.study import Study
 from roadjury.sessions.study_file import AnyPath
 
@@ -71,6 +73,7 @@ def analyse(
     *,
     study: AnyPath | Study | None = None,
     ratings: AnyPath | Iterable[AnyPath] = (),
+    map: AnyPath | None = None,
     speed_limit_kmh: float | None = None,
     filter: str | None = None,
     window_s: float | None = None,
@@ -89,7 +92,8 @@ def analyse(
         profile: "road", "published" or a profile file. The default is the study's, or "road".
         study: A study, or its file, whose rules and settings apply unless another option overrides them.
         ratings: Packs or rating tables whose consensus gives the rules. The default is the published panel.
-        speed_limit_kmh: The limit for logs that give none.
+        map: An OpenStreetMap extract that gives the speed limits. The default is the study's map.
+        speed_limit_kmh: The limit where neither the log nor a map gives one.
         filter: "smoother" (the default), "savgol", "ekf" or "none".
         window_s: The length of a window. The default is 5.
         step_s: The step from one window to the next. The default is their length.
@@ -113,7 +117,9 @@ def analyse(
         step_s=step_s,
     )
     options = read_options_of(columns, dbc, all_tracks)
-    return analyse_with(trips, method, options, scheduler=scheduler, progress=progress, on_refusal=on_refusal)
+    return analyse_with(
+        trips, method, options, map=map, scheduler=scheduler, progress=progress, on_refusal=on_refusal
+    )
 
 
 def analyse_with(
@@ -121,12 +127,15 @@ def analyse_with(
     method: Method,
     options: ReadOptions,
     *,
+    map: AnyPath | None = None,
     scheduler: str | None,
     progress: Progress,
     on_refusal: OnRefusal,
 ) -> Analysis:
     """As `analyse`, for a caller that has settled the method and the reading options already."""
-    measure = partial(measure_windows, settings=method.settings)
+    road_map = index_map(map, progress) if map else None
+    limits = method.study.roads.place_limits(road_map, progress) if method.study else PlaceLimits(road_map)
+    measure = partial(measure_with_limits, settings=method.settings, limits=limits)
     measured = for_each_trip(
         measure, trips, options, scheduler=scheduler, progress=progress, on_refusal=on_refusal
     )

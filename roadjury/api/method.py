@@ -25,6 +25,7 @@ class Method:
     settings: MeasureSettings
     panel: Panel | None
     """The single experts' ratings behind the rules, where they are known."""
+    study: Study | None = None
 
 
 def choose_method(
@@ -48,7 +49,7 @@ def choose_method(
         profile = load_profile(str(profile))
     jury = _with_given(method.jury, profile=profile, speed_limit_kmh=speed_limit_kmh)
     settings = _with_given(method.settings, filter=filter, window_s=window_s, step_s=step_s or window_s)
-    return Method(jury, settings, method.panel)
+    return Method(jury, settings, method.panel, method.study)
 
 
 def _base_method(study: AnyPath | Study | None, ratings: list[Any]) -> Method:
@@ -57,7 +58,7 @@ def _base_method(study: AnyPath | Study | None, ratings: list[Any]) -> Method:
     if study:
         opened = study if isinstance(study, Study) else Study.read(study)
         own = opened.panel.panel() if opened.panel.has_ratings() else None
-        return Method(opened.jury, opened.measure_settings, own)
+        return Method(opened.jury, opened.measure_settings, own, opened)
     panel = None
     if ratings:
         from roadjury.sessions.panel.rating_import import read_panel
