@@ -13,7 +13,7 @@ import numpy as np
 
 from roadjury.engine.arrays import Floats, Ints
 from roadjury.engine.workload.examples import Examples, spread_over
-from roadjury.engine.workload.history import FEATURE_MEMORY_S, FEATURE_SIGNAL, MEMORIES_S, SIGNALS
+from roadjury.engine.workload.history import FEATURE_GAIN, FEATURE_SIGNAL, IS_SITUATION
 from roadjury.engine.workload.scaling import Scaling, gaussian_kernel
 
 _STEP_S = 5
@@ -25,9 +25,7 @@ _LIKENESS_WIDTH = 0.45
 _MOST_SITUATIONS = 300
 _OUTLIER_SPREADS = 2.0
 _QUANTILES = np.linspace(0.01, 0.99, 33)
-_SITUATION = np.isin(FEATURE_MEMORY_S, MEMORIES_S[1:])
-_GAMMA = 1 / (2 * _LIKENESS_WIDTH**2 * _SITUATION.sum())
-_GAIN = np.array([1 / SIGNALS[name] for name in FEATURE_SIGNAL])
+_GAMMA = 1 / (2 * _LIKENESS_WIDTH**2 * IS_SITUATION.sum())
 _PRIOR_WEIGHTS = 0.06 * np.isin(
     FEATURE_SIGNAL, ["speed_gain", "speed_loss", "braking", "cornering", "turn_rate"]
 )
@@ -52,12 +50,12 @@ class ContextPredictor:
 def fit_context(examples: Examples) -> ContextPredictor:
     scaling = Scaling.of(examples.history)
     # Fixed gains: a signal that barely varied in training must not be magnified on the next trip.
-    scaling = replace(scaling, gain=_GAIN * (scaling.gain > 0))
+    scaling = replace(scaling, gain=FEATURE_GAIN * (scaling.gain > 0))
     steps, first, seconds = np.unique(examples.clock_s // _STEP_S, return_index=True, return_counts=True)
     history = np.add.reduceat(scaling(examples.history), first) / seconds[:, None]
     rating = np.add.reduceat(examples.rating, first) / seconds
     mean, spread = rating.mean(), rating.std() or 1.0
-    situations = history[spread_over(len(history), _MOST_SITUATIONS)][:, _SITUATION].copy(order="C")
+    situations = history[spread_over(len(history), _MOST_SITUATIONS)][:, IS_SITUATION].copy(order="C")
 
     terms = _terms(history, situations)
     prior = np.concatenate([[0], _PRIOR_WEIGHTS, np.zeros(len(situations))])
@@ -72,7 +70,7 @@ def fit_context(examples: Examples) -> ContextPredictor:
 
 
 def _terms(history: Floats, situations: Floats) -> Floats:
-    likeness = gaussian_kernel(history[:, _SITUATION], situations, _GAMMA)
+    likeness = gaussian_kernel(history[:, IS_SITUATION], situations, _GAMMA)
     return np.column_stack([np.ones(len(history)), history, likeness])
 
 

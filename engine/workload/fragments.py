@@ -9,6 +9,7 @@ from roadjury.engine.errors import InputError
 from roadjury.engine.kinematics.estimate import estimate_motion
 from roadjury.engine.kinematics.motion import Filter
 from roadjury.engine.kinematics.mounting import vehicle_accelerations
+from roadjury.engine.messages import Message
 from roadjury.engine.trips.trip import Role, Trip
 from roadjury.engine.workload.ratings import Ratings, logged_ratings
 
@@ -16,6 +17,8 @@ RATE_HZ = 8
 CHANNELS = ("speed_ms", "accel_long_ms2", "accel_lat_ms2", "accel_vertical_ms2")
 MOST_DAYS = 7
 _DEVICE_AXES = (Role.ACCEL_X, Role.ACCEL_Y, Role.ACCEL_Z)
+_LEAST_GRAVITY_MS2 = 5.0
+"""An axis that rests above this still has gravity in it."""
 _HELD_STEPS = 2.5
 _HOLD_RANGE_S = (2.5, 30.0)
 _LONGEST_TUNNEL_S = 300.0
@@ -32,7 +35,7 @@ class Fragments:
     """Shape (seconds, RATE_HZ, CHANNELS)."""
     ratings: Floats
     """Shape (seconds, RATE_HZ)."""
-    notes: tuple[str, ...] = ()
+    notes: tuple[Message, ...] = ()
 
     def __len__(self) -> int:
         return len(self.samples)
@@ -61,9 +64,7 @@ def has_data(samples: Floats) -> Bools:
 def fragments_of(trip: Trip) -> Fragments:
     """Each fragment rests on samples up to its own end. Only the mounting is found from the whole trip."""
     if trip.duration_s > MOST_DAYS * 86_400:
-        raise InputError(
-            f"{trip.path}: workload is inferred for trips of up to {MOST_DAYS} days; split the log"
-        )
+        raise InputError(Message("workload.too_long", days=MOST_DAYS), trip.path)
     seconds = int(trip.duration_s) + 1
     felt, notes = _felt(trip, seconds)
     logged = trip.channels.get(Role.SPEED)
@@ -88,7 +89,7 @@ def _tracked(trip: Trip, seconds: int) -> list[Floats]:
     return [_resample(time_s, np.append(values[0], values), seconds) for values in signals]
 
 
-def _felt(trip: Trip, seconds: int) -> tuple[list[Floats] | None, tuple[str, ...]]:
+def _felt(trip: Trip, seconds: int) -> tuple[list[Floats] | None, tuple[Message, ...]]:
     """The accelerometer's three axes, without gravity."""
     if not all(role in trip.channels for role in _DEVICE_AXES):
         return None, ()
@@ -96,12 +97,10 @@ def _felt(trip: Trip, seconds: int) -> tuple[list[Floats] | None, tuple[str, ...
         return [_resample(turned.time_s, axis, seconds) for axis in turned[1:]], ()
     device = [trip.channels[role] for role in _DEVICE_AXES]
     rests = [np.median(axis.values) for axis in device]
-    upright = int(np.abs(rests).argmax()) if np.abs(rests).max() > 5 else 2
+    upright = int(np.abs(rests).argmax()) if np.abs(rests).max() > _LEAST_GRAVITY_MS2 else 2
     order = sorted(range(3), key=lambda axis: axis == upright)
-    note = "The logger's mounting was not found, so its own axes are used; do not move it."
-    return [_resample(device[axis].time_s, device[axis].values - rests[axis], seconds) for axis in order], (
-        note,
-    )
+    axes = [_resample(device[axis].time_s, device[axis].values - rests[axis], seconds) for axis in order]
+    return axes, (Message("workload.mounting_unknown"),)
 
 
 def _resample(time_s: Floats, values: Floats, seconds: int) -> Floats:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from roadjury.engine.arrays import Floats, Ints
+from roadjury.engine.arrays import Bools, Floats, Ints
 
 SIGNALS = {
     # Each signal's name and the size of an ordinary change in its square root, which is what is modelled.
@@ -22,6 +22,10 @@ MEMORIES_S = (4.0, 40.0, 240.0)
 """Time constants of the fading means: a manoeuvre, a stretch of road, a part of the journey."""
 FEATURE_SIGNAL = np.tile(list(SIGNALS), len(MEMORIES_S))
 FEATURE_MEMORY_S = np.repeat(MEMORIES_S, len(SIGNALS))
+FEATURE_GAIN = np.array([1 / SIGNALS[name] for name in FEATURE_SIGNAL])
+"""Brings each feature to units of an ordinary change."""
+IS_SITUATION = np.isin(FEATURE_MEMORY_S, MEMORIES_S[1:])
+"""The slow features, which describe the kind of road and traffic."""
 
 _STANDING_MS = 1.0
 _CREEPING_MS = 4.5
@@ -29,6 +33,11 @@ _TOWN_MS = 12.0
 _UNCHANGING_S = 3
 _LARGEST_SPEED_STEP_MS = 3.0
 _BLOCK_S = 256
+
+
+def feature(signal: str, memory_s: float) -> Bools:
+    """The mask of one feature."""
+    return np.isin(FEATURE_SIGNAL, signal) & np.isin(FEATURE_MEMORY_S, memory_s)
 
 
 class History:

@@ -7,11 +7,13 @@ from functools import partial
 import numpy as np
 
 from roadjury.engine.arrays import Floats
+from roadjury.engine.errors import InputError
+from roadjury.engine.messages import Message
 from roadjury.engine.progress import Progress, ignore_progress, part_of
 from roadjury.engine.workload.context import fit_context
 from roadjury.engine.workload.examples import INNER_FOLDS, Examples, Protocol, blocked_splits
 from roadjury.engine.workload.gmm import fit_gmm, tune_gmm
-from roadjury.engine.workload.levels import DEFAULT_MOST_LEVELS, Levels, LevelSearch, find_levels
+from roadjury.engine.workload.levels import DEFAULT_MOST_LEVELS, MOST_LEVELS, Levels, LevelSearch, find_levels
 from roadjury.engine.workload.model import Learner, Predictor, predict
 from roadjury.engine.workload.scores import score
 from roadjury.engine.workload.svm import fit_svm, tune_svm
@@ -29,6 +31,18 @@ class TrainingSettings:
     """None leaves it to the silhouette."""
     most_levels: int = DEFAULT_MOST_LEVELS
     protocol: Protocol = Protocol.BLOCKED
+
+    @classmethod
+    def checked(cls, model: str, levels: int | None, most_levels: int, protocol: str) -> "TrainingSettings":
+        """From a user's options. Raises InputError if one is wrong."""
+        protocols = [Protocol.BLOCKED, Protocol.HALVES]
+        for name, value, known in (("model", model, list(Learner)), ("protocol", protocol, protocols)):
+            if value not in known:
+                raise InputError(Message("workload.unknown_option", name=name, value=value, known=known))
+        for count in (levels, most_levels):
+            if count is not None and count not in range(2, MOST_LEVELS + 1):
+                raise InputError(Message("workload.level_count", value=count, most=MOST_LEVELS))
+        return cls(Learner(model), levels, most_levels, Protocol(protocol))
 
 
 DEFAULT_SETTINGS = TrainingSettings()

@@ -9,6 +9,7 @@ from roadjury.engine.errors import InputError
 from roadjury.engine.io.cells import to_texts
 from roadjury.engine.io.table import Table
 from roadjury.engine.io.table_files import open_table
+from roadjury.engine.messages import Message
 from roadjury.engine.text import clock
 from roadjury.engine.trips.columns.candidates import listed
 from roadjury.engine.trips.columns.column_roles import meaning_of
@@ -30,20 +31,18 @@ def read_ratings(path: Path, offset_s: float, duration_s: float) -> Ratings:
     time_column, rating_column = _columns(table)
     values = table.numbers(rating_column)
     if np.isnan(values).all():
-        raise InputError(f'{table.source}: column "{table.names[rating_column]}" holds no rating.')
+        raise InputError(Message("workload.no_rating", column=table.names[rating_column]), table.source)
     time_s = _times(table, time_column, duration_s)
     for at in np.flatnonzero(np.isnan(time_s) & np.isfinite(values))[:1]:
         raise table.error(table.rows[at], time_column, "this rating has no time that can be read.")
     timed = np.flatnonzero(np.isfinite(time_s))[::-1]
-    time_s, last = np.unique(
-        time_s[timed], return_index=True
-    )  # Of two rows for one moment, the later counts.
+    # Of two rows for one moment, the later counts.
+    time_s, last = np.unique(time_s[timed], return_index=True)
     ratings = _hold(time_s, values[timed][last]).shifted(offset_s)
     if not ratings.rated_s(duration_s) > 0:
-        raise InputError(
-            f"{table.source}: at an offset of {offset_s:g} s it runs from {ratings.time_s[0]:g} s to "
-            f"{ratings.time_s[-1]:g} s, outside the trip, which lasts {clock(duration_s)}. Check the offset."
-        )
+        start_s, end_s = ratings.time_s[[0, -1]]
+        span = {"offset_s": offset_s, "start_s": start_s, "end_s": end_s, "duration": clock(duration_s)}
+        raise InputError(Message("workload.outside_trip", **span), table.source)
     return ratings
 
 
@@ -59,10 +58,7 @@ def _columns(table: Table) -> tuple[int, int]:
         time = 1 - (rating or 0) if time is None else time
         rating = 1 - time
     if time is None or rating is None:
-        raise InputError(
-            f"{table.source}: a ratings file needs a header with a time and a rating, such as "
-            f'"time_s" and "workload". Its columns are {listed([table])}.'
-        )
+        raise InputError(Message("workload.no_columns", columns=listed([table])), table.source)
     return time, rating
 
 
@@ -84,10 +80,7 @@ def _times(table: Table, column: int, duration_s: float) -> Floats:
         times = to_clock(counts, unit or UNITS["s"])
         of_day = times.dated or times.local
         if not unit and np.nanmax(counts) - np.nanmin(counts) > 10 * duration_s:
-            raise InputError(
-                f'{table.source}: as seconds, "{table.names[column]}" spans far more than the trip. '
-                'Put its unit in its name, as in "time_ms".'
-            )
+            raise InputError(Message("workload.time_unit", column=table.names[column]), table.source)
     return times.seconds - (np.nanmin(times.seconds) if of_day else 0)
 
 

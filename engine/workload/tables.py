@@ -1,21 +1,23 @@
-"""Models and traces as rows, for files and reports."""
+"""Models and traces as tables, for files and reports."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
+from roadjury.engine.messages import Message
 from roadjury.engine.workload.fragments import Fragments
-from roadjury.engine.workload.model import WorkloadModel, workload_trace
+from roadjury.engine.workload.model import WorkloadModel, sentences, workload_trace
 
 Models = Mapping[str, WorkloadModel]
 """By driver."""
 _DIGITS = 6
-_PREDICTION_COLUMNS = "trip driver time_s level workload level_number rating held_out_workload caveat"
+_PREDICTION_COLUMNS = "trip driver time_s level workload level_number rating held_out_workload caveat trusted"
 
 
-def levels_table(models: Models) -> dict[str, list[Any]]:
-    return _columns(
+def levels_table(models: Models) -> pd.DataFrame:
+    return _table(
         "driver level level_number mean std share lower upper silhouette personal",
         (
             (
@@ -36,17 +38,17 @@ def levels_table(models: Models) -> dict[str, list[Any]]:
     )
 
 
-def clusterings_table(models: Models) -> dict[str, list[Any]]:
+def clusterings_table(models: Models) -> pd.DataFrame:
     """The silhouette curve of C-means, and DBSCAN's cluster count beside it."""
     rows: list[tuple[Any, ...]] = []
     for driver, model in models.items():
         for count, silhouette in zip(model.search.counts.tolist(), model.search.silhouettes, strict=True):
             rows.append((driver, "c-means", count, silhouette, count == len(model.levels)))
         rows.append((driver, "dbscan", model.dbscan_clusters, None, False))
-    return _columns("driver method clusters silhouette used", rows)
+    return _table("driver method clusters silhouette used", rows)
 
 
-def scores_table(models: Models) -> dict[str, list[Any]]:
+def scores_table(models: Models) -> pd.DataFrame:
     """Held-out scores. A driver's first row is the model in use, and the last is the baseline."""
     rows: list[tuple[Any, ...]] = []
     for driver, model in models.items():
@@ -59,18 +61,20 @@ def scores_table(models: Models) -> dict[str, list[Any]]:
                     *(each.correlation and each.chance_correlation, each.mean_error),
                     *(each.prediction_ms, baseline.accuracy, baseline.f1, model.beats_baseline(each)),
                     *(model.is_personal, " ".join(describe(model)) if used else None),
+                    *(each.correlation_interval or (None, None)),
+                    *(each.accuracy_interval or (None, None)),
                 )
             )
-    return _columns(
+    return _table(
         "driver model used protocol test_s accuracy macro_precision macro_recall macro_f1 correlation "
         "chance_correlation mean_abs_error prediction_ms baseline_accuracy baseline_macro_f1 beats_baseline "
-        "personal notes",
+        "personal notes correlation_low correlation_high accuracy_low accuracy_high",
         rows,
     )
 
 
-def confusion_table(models: Models) -> dict[str, list[Any]]:
-    return _columns(
+def confusion_table(models: Models) -> pd.DataFrame:
+    return _table(
         "driver model rated_level inferred_level seconds",
         (
             (driver, scores.model, model.levels.names[rated], model.levels.names[inferred], int(seconds))
@@ -81,41 +85,37 @@ def confusion_table(models: Models) -> dict[str, list[Any]]:
     )
 
 
-def predictions_table(trips: Sequence[tuple[str, Fragments, WorkloadModel]]) -> dict[str, Any]:
-    """Every second of each (driver, trip, model). A gap in the log has empty cells."""
-    parts = []
-    for driver, trip, model in trips:
-        trace = workload_trace(model, trip)
-        level = trace.level
-        parts.append(
-            (
-                np.full(len(trip), trip.name, object),
-                np.full(len(trip), driver, object),
-                np.arange(len(trip)),
-                np.array([*trace.level_names, None], object)[level],
-                trace.estimate.round(_DIGITS),
-                np.where(level < 0, np.nan, level + 1),
-                trip.rating,
-                model.held_out_estimate(trip).round(_DIGITS),
-                np.full(len(trip), trace.caveat or None, object),
-            )
-        )
-    return {
-        name: np.concatenate([part[i] for part in parts]) if parts else []
-        for i, name in enumerate(_PREDICTION_COLUMNS.split())
-    }
+def predictions_table(trips: Iterable[tuple[str, Fragments, WorkloadModel]]) -> pd.DataFrame:
+    """Every second of each (driver, trip, model), trusted or not. A gap in the log has empty cells."""
+    parts = [_predictions(*each) for each in trips]
+    return pd.concat(parts, ignore_index=True) if parts else _table(_PREDICTION_COLUMNS, [])
+
+
+def _predictions(driver: str, trip: Fragments, model: WorkloadModel) -> pd.DataFrame:
+    trace = workload_trace(model, trip)
+    level = model.levels.classify(trace.estimate)
+    is_unfamiliar = (level >= 0) & ~trace.familiar & (model.experience is not None)
+    caveats = [model.caveat or None, sentences((*model.caveats, Message("workload.unfamiliar")))]
+    columns = (
+        trip.name,
+        driver,
+        np.arange(len(trip)),
+        np.array([*trace.level_names, None], object)[level],
+        trace.estimate.round(_DIGITS),
+        np.where(level < 0, np.nan, level + 1),
+        trip.rating,
+        model.held_out_estimate(trip).round(_DIGITS),
+        np.array(caveats, object)[is_unfamiliar.astype(int)],
+        trace.trusted,
+    )
+    return pd.DataFrame(dict(zip(_PREDICTION_COLUMNS.split(), columns, strict=True)))
+
+
+def _table(names: str, rows: Iterable[Sequence[Any]]) -> pd.DataFrame:
+    rounded = [[float(f"{c:.{_DIGITS}g}") if isinstance(c, float) else c for c in row] for row in rows]
+    return pd.DataFrame(rounded, columns=names.split())
 
 
 def describe(model: WorkloadModel) -> list[str]:
     """What a reader of the model's output should know, in sentences."""
-    summary = (
-        f"The {model.learner} model, with {len(model.levels)} levels, from {model.trained_s:,} rated seconds."
-    )
-    return [summary, *filter(None, [model.caveat]), *model.notes]
-
-
-def _columns(names: str, rows: Iterable[Sequence[Any]]) -> dict[str, list[Any]]:
-    rows = [
-        [float(f"{cell:.{_DIGITS}g}") if isinstance(cell, float) else cell for cell in row] for row in rows
-    ]
-    return {name: [row[index] for row in rows] for index, name in enumerate(names.split())}
+    return [str(each) for each in (model.summary, *model.caveats, *model.notes)]

@@ -1,13 +1,14 @@
 """From rated trips to a model: a driver's own, or one pooled from several drivers."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 from threadpoolctl import threadpool_limits
 
 from roadjury.engine.arrays import Floats
 from roadjury.engine.errors import InputError
+from roadjury.engine.messages import Message
 from roadjury.engine.progress import Progress, ignore_progress, part_of
 from roadjury.engine.workload.examples import (
     Examples,
@@ -17,6 +18,7 @@ from roadjury.engine.workload.examples import (
     driver_splits,
     halves_splits,
 )
+from roadjury.engine.workload.experience import Experience
 from roadjury.engine.workload.fragments import Fragments
 from roadjury.engine.workload.learners import DEFAULT_SETTINGS, TrainingSettings, fit
 from roadjury.engine.workload.levels import dbscan_cluster_count
@@ -33,6 +35,43 @@ class Unrated(InputError):
     """The driver has no ratings at all, which is usual, unlike having unusable ones."""
 
 
+Drivers = Mapping[str, Sequence[Fragments]]
+"""Each driver's trips."""
+
+
+@dataclass(frozen=True)
+class TrainedDrivers:
+    personal: Mapping[str, WorkloadModel]
+    pooled: WorkloadModel | None
+    refusals: tuple[InputError, ...]
+    """Why the other drivers have no model of their own."""
+
+
+def train_drivers(
+    drivers: Drivers,
+    settings: TrainingSettings = DEFAULT_SETTINGS,
+    progress: Progress = ignore_progress,
+    *,
+    trained_before: Drivers | None = None,
+) -> TrainedDrivers:
+    """A model for each driver whose ratings allow one, and a pooled model for the rest.
+
+    A study passes `trained_before`, its other rated drivers. They join the pool, which is then trained even
+    if nobody needs it yet.
+    """
+    personal, refusals, steps = {}, [], len(drivers) + 1
+    for index, (driver, trips) in enumerate(drivers.items()):
+        try:
+            personal[driver] = train(driver, trips, settings, part_of(progress, index, steps))
+        except InputError as error:
+            refusals.append(error)
+    if not personal or (trained_before is None and not refusals):
+        return TrainedDrivers(personal, None, tuple(refusals))
+    pool = {**(trained_before or {}), **{driver: drivers[driver] for driver in personal}}
+    pooled = train_pooled(dict(sorted(pool.items())), settings, part_of(progress, steps - 1, steps))
+    return TrainedDrivers(personal, pooled, tuple(refusals))
+
+
 def train(
     driver: str,
     trips: Sequence[Fragments],
@@ -42,20 +81,21 @@ def train(
     """Raises InputError, naming the driver, where the ratings cannot support a model."""
     trips = [trip for trip in trips if trip.rated.any()]
     if not trips:
-        raise Unrated(f"{driver}: no trip has workload ratings")
+        raise Unrated(Message("workload.unrated"), driver)
     examples = Examples.of(trips)
     if settings.protocol == Protocol.HALVES:
         training, splits = examples[examples.first_half], list(halves_splits(examples))
-        _check(training.rating, f"{driver}, first half of each trip")
+        if problem := _rating_problem(training.rating):
+            raise InputError(Message("workload.in_first_halves", cause=problem), driver)
     else:
         training, splits = examples, list(blocked_splits(examples))
-        _check(training.rating, driver)
+        check_ratings(driver, trips)
     model = _train(trips, examples, training, splits, settings, progress)
     return replace(model, notes=(*_trip_notes(trips), *model.notes))
 
 
 def train_pooled(
-    drivers: Mapping[str, Sequence[Fragments]],
+    drivers: Drivers,
     settings: TrainingSettings = DEFAULT_SETTINGS,
     progress: Progress = ignore_progress,
 ) -> WorkloadModel:
@@ -82,7 +122,8 @@ def train_pooled(
 
 def check_ratings(driver: str, trips: Sequence[Fragments]) -> None:
     """Raises InputError where they cannot support a model."""
-    _check(np.concatenate([[], *(trip.rating[trip.rated] for trip in trips)]), driver)
+    if problem := _rating_problem(np.concatenate([[], *(trip.rating[trip.rated] for trip in trips)])):
+        raise InputError(problem, driver)
 
 
 def _train(
@@ -112,11 +153,9 @@ def _train(
         scores, held_out = validate(examples, folds, final)
     notes = missing_level_notes(examples, folds, final.levels)
     if skipped := len(splits) - len(usable):
-        notes.append(f"{skipped} of {len(splits)} folds are unscored: too few or constant ratings were left.")
+        notes.append(Message("workload.unscored_folds", skipped=skipped, count=len(splits)))
     if settings.level_count and len(final.levels) < settings.level_count:
-        notes.append(
-            f"The ratings form only {len(final.levels)} levels, not the {settings.level_count} asked for."
-        )
+        notes.append(Message("workload.fewer_levels", found=len(final.levels), asked=settings.level_count))
     by_trip = [np.full(len(trip), np.nan) for trip in trips]
     for index, estimate in enumerate(by_trip):
         estimate[examples.second[examples.trip == index]] = held_out[examples.trip == index]
@@ -132,31 +171,30 @@ def _train(
         held_out=tuple(by_trip),
         trained_s=len(training),
         notes=tuple(notes),
+        experience=Experience.of(training.history),
     )
 
 
-def _check(rating: Floats, who: str) -> None:
+def _rating_problem(rating: Floats) -> Message | None:
     if len(rating) < LEAST_RATED_S:
-        raise InputError(
-            f"{who}: only {len(rating)} s of driving are rated; a model needs at least {LEAST_RATED_S} s, "
-            "and ten minutes or more to be of use"
-        )
+        return Message("workload.too_few_ratings", seconds=len(rating), least=LEAST_RATED_S)
     if np.abs(rating).max() > _LARGEST_RATING:
-        raise InputError(f"{who}: {np.abs(rating).max():g} cannot be a rating; check which column holds them")
-    if not np.ptp(rating):
-        raise InputError(
-            f"{who}: every rating is {rating[0]:g}, so there are no levels to tell apart; "
-            "rate a trip on which the workload changes"
-        )
+        return Message("workload.not_a_rating", value=np.abs(rating).max())
+    return None if np.ptp(rating) else Message("workload.constant", value=rating[0])
 
 
-def _trip_notes(trips: Sequence[Fragments]) -> list[str]:
-    notes = [f"{trip.name}: {note}" for trip in trips for note in trip.notes]
+def _trip_notes(trips: Sequence[Fragments]) -> list[Message]:
+    notes = [Message("workload.of_trip", trip=trip.name, note=note) for trip in trips for note in trip.notes]
     tops = {trip.name: np.abs(trip.rating[trip.rated]).max() for trip in trips}
     lowest, highest = min(tops, key=tops.__getitem__), max(tops, key=tops.__getitem__)
     if tops[highest] > _OTHER_SCALE_RATIO * tops[lowest] > 0:
         notes.append(
-            f"Ratings reach {tops[highest]:g} in {highest} but only {tops[lowest]:g} in {lowest}. "
-            "Check that both are on one scale."
+            Message(
+                "workload.two_scales",
+                top=tops[highest],
+                trip=highest,
+                other_top=tops[lowest],
+                other_trip=lowest,
+            )
         )
     return notes

@@ -7,11 +7,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from roadjury.engine.arrays import Floats, Ints
+from roadjury.engine.messages import Message
 from roadjury.engine.workload.examples import Examples
 from roadjury.engine.workload.learners import Fitted
 from roadjury.engine.workload.levels import Levels
 from roadjury.engine.workload.model import Estimator, Predictor, predict
-from roadjury.engine.workload.scores import BASELINE, Scores, score
+from roadjury.engine.workload.scores import BASELINE, Scores, accuracy_margin, score
 
 _TIMED_PREDICTIONS = 15
 
@@ -41,11 +42,12 @@ def validate(examples: Examples, folds: Sequence[Fold], final: Fitted) -> tuple[
         )
 
     rated = level_of([test.rating for test in tests])
+    tested = np.concatenate([fold.test for fold in folds])
 
     def scores_of(model: str, estimates: list[Floats], predictor: Predictor | None) -> Scores:
-        scores = score(
-            model, np.concatenate(estimates), rating, level_of(estimates), rated, len(final.levels)
-        )
+        inferred = level_of(estimates)
+        scores = score(model, np.concatenate(estimates), rating, inferred, rated, len(final.levels))
+        scores = replace(scores, accuracy_margin=accuracy_margin((inferred == rated)[tested.argsort()]))
         if not any(np.ptp(each) for each in estimates):  # It differs only from fold to fold.
             scores = replace(scores, correlation=None)
         return replace(scores, prediction_ms=_prediction_ms(predictor, examples)) if predictor else scores
@@ -59,22 +61,19 @@ def validate(examples: Examples, folds: Sequence[Fold], final: Fitted) -> tuple[
     }
     scores = [scores_of(str(learner), each, final.predictors[learner]) for learner, each in estimates.items()]
     guesses = [np.full(len(fold.test), _commonest(fold.fitted.levels, final.levels)) for fold in folds]
-    held_out[np.concatenate([fold.test for fold in folds])] = np.concatenate(next(iter(estimates.values())))
+    held_out[tested] = np.concatenate(next(iter(estimates.values())))
     return (*scores, scores_of(BASELINE, guesses, None)), held_out
 
 
-def missing_level_notes(examples: Examples, folds: Sequence[Fold], levels: Levels) -> list[str]:
+def missing_level_notes(examples: Examples, folds: Sequence[Fold], levels: Levels) -> list[Message]:
     notes = []
     tested = {int(level) for fold in folds for level in levels.classify(examples[fold.test].rating)}
     learnt = [set(levels.classify(fold.fitted.levels.means).tolist()) for fold in folds]
     for level, name in enumerate(levels.names):
         if folds and level not in tested:
-            notes.append(f"No held-out second was rated '{name}', so the scores say nothing of that level.")
+            notes.append(Message("workload.level_untested", level=name))
         elif missing := sum(level not in each for each in learnt):
-            notes.append(
-                f"In {missing} of {len(folds)} folds the training ratings formed no level '{name}'; "
-                "there, its seconds count towards the nearest level."
-            )
+            notes.append(Message("workload.level_missing", missing=missing, count=len(folds), level=name))
     return notes
 
 

@@ -41,7 +41,12 @@ class Trained:
     stamps: Mapping[str, Mapping[str, Stamp]]
     """Each driver's `WorkloadStore.stamps` before training began."""
     pooled: WorkloadModel | None
-    problems: tuple[str, ...]
+    refusals: tuple[InputError, ...]
+
+    @property
+    def problems(self) -> tuple[str, ...]:
+        """The refusals as sentences."""
+        return tuple(map(str, self.refusals))
 
 
 class WorkloadStore:
@@ -57,6 +62,12 @@ class WorkloadStore:
         return StoredRatings(
             Ratings(*np.frombuffer(rows[0]["steps"], "<f8").reshape(-1, 2).T), rows[0]["source"]
         )
+
+    def rated_ids(self) -> list[int]:
+        """Of the trips whose ratings exist only in the study."""
+        return [
+            row[0] for row in self._study.database.query("SELECT trip_id FROM workload_rating ORDER BY 1")
+        ]
 
     def set_ratings(self, trip_id: int, ratings: Ratings, source: str) -> None:
         steps = np.column_stack([ratings.time_s, ratings.values]).astype("<f8").tobytes()
@@ -83,16 +94,16 @@ class WorkloadStore:
 
     def model_for(self, driver: str) -> WorkloadModel | None:
         """The driver's own model, else the pooled one."""
-        return self._model(driver) or self.pooled_model()
+        return self.model_of(driver) or self.pooled_model()
 
     def pooled_model(self) -> WorkloadModel | None:
-        return self._model(None)
+        return self.model_of(None)
 
     def personal_models(self) -> dict[str, WorkloadModel]:
         """Of the drivers who have trips in the study."""
         query = "SELECT driver FROM workload_model WHERE driver IN (SELECT driver FROM trip)"
         drivers = sorted((row["driver"] for row in self._study.database.query(query)), key=natural_key)
-        return {driver: model for driver in drivers if (model := self._model(driver))}
+        return {driver: model for driver in drivers if (model := self.model_of(driver))}
 
     def stamps(self, driver: str) -> dict[str, Stamp]:
         """By the name of each of the driver's trips."""
@@ -132,7 +143,8 @@ class WorkloadStore:
         with self._study.database.transaction() as changes:
             changes.execute("DELETE FROM workload_model WHERE driver = ? OR driver IS NULL", (driver,))
 
-    def _model(self, driver: str | None) -> WorkloadModel | None:
+    def model_of(self, driver: str | None) -> WorkloadModel | None:
+        """The driver's own model, or for None the pooled one."""
         rows = self._study.database.query("SELECT model FROM workload_model WHERE driver IS ?", (driver,))
         try:
             return _parsed(rows[0]["model"]) if rows else None

@@ -4,11 +4,12 @@ from collections.abc import Collection
 from functools import partial
 
 from roadjury.engine.errors import InputError
+from roadjury.engine.messages import Message
 from roadjury.engine.progress import Progress, ignore_progress, part_of
 from roadjury.engine.workload.fragments import Fragments, fragments_of
 from roadjury.engine.workload.learners import DEFAULT_SETTINGS, TrainingSettings
 from roadjury.engine.workload.ratings import logged_ratings
-from roadjury.engine.workload.training import check_ratings, train, train_pooled
+from roadjury.engine.workload.training import check_ratings, train_drivers
 from roadjury.sessions.study import Study
 from roadjury.sessions.trips.store import TripRecord
 from roadjury.sessions.workload.store import Trained, WorkloadStore
@@ -31,11 +32,10 @@ def train_study(
     known = store.personal_models()
     asked = [driver for driver in by_driver if drivers is None or driver in drivers]
     stamps = {driver: store.stamps(driver) for driver in asked}
-    personal, pool, problems = {}, {}, []
+    refusals: list[InputError] = []
     unread: list[str] = []
-    # Reading comes first, so that the progress of training is shared among the rated drivers alone.
     reading, training = partial(_stretch, progress, 0, _READING), partial(_stretch, progress, _READING, 1)
-    rated = {}
+    rated, trained_before = {}, {}
     for index, driver in enumerate(asked):
         rated_before = known[driver].trips if driver in known else ()
         try:
@@ -44,29 +44,23 @@ def train_study(
             if drivers is not None or any(trip.rated.any() for trip in trips):
                 rated[driver] = trips
         except InputError as error:
-            problems.append(str(error))
-    for index, (driver, trips) in enumerate(rated.items()):
-        try:
-            personal[driver] = train(driver, trips, settings, part_of(training, index, len(rated) + 1))
-            pool[driver] = trips
-        except InputError as error:
-            problems.append(str(error))
-    if unread:
-        problems.append(f"Left out, their files being missing or changed: {', '.join(unread)}.")
-    if not personal:
-        return Trained({}, stamps, None, tuple(problems) or ("No trip has workload ratings yet.",))
-
-    step = part_of(training, len(rated), len(rated) + 1)
+            refusals.append(error)
     for driver in sorted(known.keys() & by_driver.keys() - set(asked)):
         try:
             records = [record for record in by_driver[driver] if record.name in known[driver].trips]
-            check_ratings(driver, trips := _rated_trips(store, records, known[driver].trips, unread, step))
-            pool[driver] = trips
+            check_ratings(
+                driver, trips := _rated_trips(store, records, known[driver].trips, unread, training)
+            )
+            trained_before[driver] = trips
         except InputError as error:
-            problems.append(f"Left out of the pooled model: {error}")
-    return Trained(
-        personal, stamps, train_pooled(dict(sorted(pool.items())), settings, step), tuple(problems)
-    )
+            refusals.append(InputError(Message("workload.left_out_of_pool", cause=error.cause), error.source))
+    trained = train_drivers(rated, settings, training, trained_before=trained_before)
+    refusals += trained.refusals
+    if unread:
+        refusals.append(InputError(Message("workload.files_left_out", trips=unread)))
+    if not trained.personal and not refusals:
+        refusals.append(InputError(Message("workload.nobody_rated")))
+    return Trained(trained.personal, stamps, trained.pooled, tuple(refusals))
 
 
 def _stretch(progress: Progress, start: float, end: float, share: float) -> None:

@@ -63,7 +63,7 @@ def test_ratings_from_a_file_train_a_model_for_the_drivers_other_trips(workload,
         ("Ann", "friday"): 201,
         ("Ann", "monday"): 601,
     }
-    assert predictions.caveat.isna().all()
+    assert predictions.caveat.isna().equals(predictions.trusted) and predictions.trusted[20:600].all()
 
 
 def test_constant_ratings_and_a_broken_file_are_refused_while_the_rest_is_written(workload, tmp_path):

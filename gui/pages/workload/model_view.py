@@ -10,7 +10,6 @@ from roadjury.engine.text import counted
 from roadjury.engine.workload.examples import Protocol
 from roadjury.engine.workload.model import Learner, WorkloadModel
 from roadjury.engine.workload.scores import BASELINE, Scores
-from roadjury.engine.workload.tables import describe
 from roadjury.gui.pages.workload.confusion import ConfusionView
 from roadjury.gui.plots.base import plot_widget
 from roadjury.gui.widgets import dialogs
@@ -46,7 +45,9 @@ class ModelView(QWidget):
         )
         self.dbscan, self.heading = label(role="caption"), label(role="heading")
         self.summary, self._levels_title = label(role="caption"), label(role="heading")
-        self.notes = button("", lambda: dialogs.tell(self, "Notes", "\n\n".join(self.model.notes)), "quiet")
+        self.notes = button(
+            "", lambda: dialogs.tell(self, "Notes", "\n\n".join(map(str, self.model.notes))), "quiet"
+        )
         self.levels = RecordTable("Levels", self._level_columns())
         self.levels.setFixedWidth(330)
         self.scores = RecordTable("Held-out scores", self._score_columns(), key=lambda scores: scores.model)
@@ -71,9 +72,9 @@ class ModelView(QWidget):
         self.levels.set_records(range(len(model.levels)))
         self.scores.set_records(model.scores)
         self.heading.setText(f"Scores on {_TESTED_ON[model.protocol]}" if model.scores else "Not tested")
-        self.summary.setText(describe(model)[0])
+        self.summary.setText(str(model.summary))
         self.notes.setText(f"{counted(len(model.notes), 'note')}…")
-        self.notes.setToolTip(tip("\n".join(model.notes)))
+        self.notes.setToolTip(tip("\n".join(map(str, model.notes))))
         self.notes.setVisible(bool(model.notes))
         whose = "this driver's" if model.is_personal else "the other drivers'"
         self._levels_title.setText(f"Levels of {whose} ratings")

@@ -13,7 +13,7 @@ def test_only_judged_seconds_with_an_estimate_count_towards_the_overlap():
     estimate = np.array([0, 0, 0, 1, 1, 1, 1, np.nan, 0, 0, 1, 1, 1, 1, 1, 1, 1])
     windows = SimpleNamespace(start_s=np.array([0.0, 5, 10]), end_s=np.array([5.0, 10, 15]))
     verdicts = SimpleNamespace(windows=windows, style=np.array([CALM, AGGRESSIVE, NO_STYLE]))
-    trace = WorkloadTrace(estimate, levels, "")
+    trace = WorkloadTrace(SimpleNamespace(levels=levels, fault=None), estimate, np.isfinite(estimate))
     overlap = find_overlap(trace, verdicts)
     assert overlap.stretches_s == [(5, 7)]
     assert (overlap.aggressive_share(high=True), overlap.aggressive_share(high=False)) == (2 / 4, 2 / 5)

@@ -76,7 +76,7 @@ def test_a_model_predicts_the_same_from_json_and_live(trip, learner):
 
 def test_a_stored_model_predicts_without_scikit_learn_or_scipy(trip):
     code = (
-        "import sys, engine.workload.model_json as m; m.model_from_json(sys.stdin.read());"
+        "import sys, roadjury.engine.workload.model_json as m; m.model_from_json(sys.stdin.read());"
         "print([name for name in ('sklearn', 'scipy', 'pandas') if name in sys.modules])"
     )
     text = model_to_json(train("", [trip], replace(HALVES, learner=Learner.SVM)))
@@ -89,7 +89,7 @@ def test_a_stored_model_predicts_without_scikit_learn_or_scipy(trip):
 
 
 @pytest.mark.parametrize(
-    "text", ["", "[]", '{"is": "eval", "source": "1"}', '{"is": "Levels"}', "[" * 10**5], ids=range(5)
+    "text", ["", "[]", '{"learner": "eval"}', '{"learner": "svm", "levels": 1}', "[" * 10**5], ids=range(5)
 )
 def test_a_damaged_model_is_refused(text):
     with pytest.raises(InputError, match="damaged"):
@@ -133,18 +133,18 @@ def test_one_rated_minute_gives_an_untested_model_and_no_score(trip):
 def test_a_level_missing_from_a_fold_is_explained(trip):
     rating = np.where((SECONDS > 130) & (SECONDS < 170), 1000, SECONDS // 20 % 2 * 300)
     model = train("", [with_rating(trip, rating)], QUICK)
-    assert any("1 of 5 folds" in note and "'high'" in note for note in model.notes)
+    assert any("1 of 5 folds" in note and "'high'" in note for note in map(str, model.notes))
 
 
 def test_a_fold_with_constant_training_ratings_is_left_unscored(trip):
     model = train("", [with_rating(trip, (SECONDS > 130) & (SECONDS < 170))], QUICK)
-    assert any("1 of 5 folds are unscored" in note for note in model.notes)
+    assert any("1 of 5 folds are unscored" in str(note) for note in model.notes)
     assert "Does not beat" in model.caveat
 
 
 def test_trips_rated_on_different_scales_are_pointed_out(trip):
     other = rated_fragments(1, 200)
-    assert "one scale" in train("", [trip, with_rating(other, other.rating / 100)], QUICK).notes[0]
+    assert "one scale" in str(train("", [trip, with_rating(other, other.rating / 100)], QUICK).notes[0])
 
 
 def test_a_pooled_model_evens_out_scales_and_is_scored_on_unseen_drivers(trip):
