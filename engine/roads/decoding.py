@@ -11,6 +11,8 @@ from roadjury.engine.roads.hidden_markov import Steps
 from roadjury.engine.roads.network import Network, Routes
 
 _SHORTEST_VISIT_M = 150.0
+_FORESEEABLE_S, _BLIND_M = 10.0, 100.0
+"""Between fixes far apart in time and place, when a sign was passed is known only this near to a fix."""
 _SURE = 0.75
 """The least probability that a fix's limit is the one of the road that it is matched to."""
 
@@ -25,7 +27,12 @@ class ArcSpan:
 
 
 def driven_arcs(
-    network: Network, routes: Routes, candidates: Candidates, steps: Steps, probabilities: Floats
+    network: Network,
+    routes: Routes,
+    candidates: Candidates,
+    steps: Steps,
+    probabilities: Floats,
+    time_s: Floats,
 ) -> list[ArcSpan]:
     """Each step takes its likeliest pair of places, and the shortest route between them."""
     before, after = np.divmod(
@@ -51,6 +58,13 @@ def driven_arcs(
             driven_m = np.cumsum([0, left_m, *network.arc_length_m[between], offsets_m[1] + 1e-6])
             cuts = (fix + driven_m / driven_m[-1]).tolist()
             arcs[1:1], sure[1:1] = between, [all(sure)] * len(between)
+            is_blind = (step_s := time_s[fix + 1] - time_s[fix]) > 2 * _FORESEEABLE_S and driven_m[
+                -1
+            ] > _BLIND_M
+            if is_blind and len(np.unique(network.arc_limit_kmh[arcs])) > 1:
+                near = _FORESEEABLE_S / step_s
+                cuts = [fix, min(cuts[1], fix + near), max(cuts[-2], fix + 1 - near), fix + 1]
+                arcs, sure = [arcs[0], -1, arcs[-1]], [sure[0], False, sure[-1]]
         for arc, (since, until), is_sure in zip(arcs, pairwise(cuts), sure, strict=True):
             if is_sure and spans and spans[-1].arc == arc and spans[-1].until == since:
                 spans[-1].until = until

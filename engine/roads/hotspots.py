@@ -89,7 +89,7 @@ class Hotspot:
 def find_hotspots(
     episodes: Sequence[PlacedEpisode], tracks: Iterable[tuple[int, str, Track]]
 ) -> list[Hotspot]:
-    """The places with the most episodes, ordered by `least_share`. `tracks` has each trip's id and driver."""
+    """The places with the most episodes, the clearest first. `tracks` has each trip's id and driver."""
     from scipy.spatial import KDTree
 
     if not episodes:
@@ -117,7 +117,7 @@ def find_hotspots(
                 spots[number].passages_with_episode[driver] += len(
                     {*passage[inside_s.searchsorted(own_s[number])]}
                 )
-    return sorted(spots, key=lambda spot: -spot.least_share)
+    return sorted(spots, key=lambda spot: (spot.pattern == Pattern.UNCLEAR, -spot.least_share))
 
 
 def _clusters(episodes: Sequence[PlacedEpisode]) -> list[tuple[PlacedEpisode, ...]]:

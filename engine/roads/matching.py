@@ -100,4 +100,4 @@ def _match_section(network: Network, time_s: Floats, fixes_m: Points, jitter_m: 
     routes = Routes(network, network.arc_to[candidates.arc], reach_m)
     steps = measure_steps(network, routes, candidates)
     probabilities = step_probabilities(network, candidates, steps, time_s, fixes_m, jitter_m)
-    return driven_arcs(network, routes, candidates, steps, probabilities)
+    return driven_arcs(network, routes, candidates, steps, probabilities, time_s)

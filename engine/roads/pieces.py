@@ -15,6 +15,7 @@ from typing import NamedTuple
 from roadjury.engine.errors import InputError
 from roadjury.engine.messages import Message
 
+MAP_SUFFIXES = (".pbf", ".osm", ".osm.gz", ".osm.bz2")
 PIECE_BYTES = 1 << 19
 _LARGEST_BLOCK_BYTES = 32 << 20
 """The PBF format's own limit. No XML element comes near it either."""
@@ -29,6 +30,10 @@ class Piece(NamedTuple):
     format: str
     """As pyosmium names it."""
     share_read: float
+
+
+def is_map_name(path: Path) -> bool:
+    return path.name.lower().endswith(MAP_SUFFIXES)
 
 
 def read_pieces(path: Path) -> Iterator[Piece]:

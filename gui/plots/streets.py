@@ -106,7 +106,7 @@ def _draw_streets(
         progress(rank / len(_STROKES))
         above = _STROKES[rank + 1][0] if rank + 1 < len(_STROKES) else RoadClass.UNKNOWN
         width_px = min(max(width_m * viewport.pixels_per_metre, least_px), _WIDEST_PX)
-        pen = QPen(QColor(palette.control if rank > 1 or width_px < 3 else palette.border), width_px)
+        pen = QPen(QColor(palette.control), width_px)
         draw_path(
             painter, points_px, viewport, pen, is_segment & (above < road_class) & (road_class <= down_to)
         )

@@ -174,6 +174,7 @@ class GroundView(QWidget):
                 "",
                 lambda progress: backdrop.draw(viewport, palette, pixel_ratio, progress),
                 show,
+                lambda _: None,  # An index that has gone is the Map page's to report.
             )
 
     def _paint_scale_and_credit(self, painter: QPainter, viewport: Viewport) -> None:
@@ -185,6 +186,9 @@ class GroundView(QWidget):
         painter.setPen(QPen(QColor(colours().muted), 1.2))
         painter.setFont(small_font())
         corners = [(left, base - 4), (left, base), (left + length, base), (left + length, base - 4)]
+        if self.backdrop:
+            bar_width = left + length + 10 + painter.fontMetrics().horizontalAdvance(text)
+            painter.fillRect(QRectF(0, self.height() - 16, bar_width, 16), QColor(colours().surface))
         painter.drawPolyline([QPointF(*corner) for corner in corners])
         painter.drawText(left + length + 6, base + 1, text)
         if self.backdrop and (credit := self.backdrop.credit):

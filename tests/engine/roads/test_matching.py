@@ -25,6 +25,11 @@ def test_the_limit_changes_at_the_sign_even_between_sparse_fixes(map_of, track_t
         assert [(each.end_s, each.limit_kmh) for each in found] == [(43, 50), (47, 30), (100, 80)]
 
 
+def test_with_a_fix_a_minute_the_time_of_a_sign_is_not_guessed(map_of, track_through):
+    found = match_track(track_through(0, 1200, step_s=60), map_of(road(50, 0, 900), road(80, 900, 1200)))
+    assert [(*each[:2], each.limit_kmh) for each in found.stretches] == [(0, 70, 50), (110, 120, 80)]
+
+
 def test_each_direction_has_its_own_limit(map_of, track_through):
     road_map = map_of(road(70, 0, 1000, **{"maxspeed:backward": "50"}))
     assert limits(track_through(100, 800, 100), road_map) == [70, 50]
