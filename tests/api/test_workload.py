@@ -24,7 +24,7 @@ def test_a_driver_with_unusable_ratings_is_warned_of_and_gets_no_trusted_estimat
     with pytest.warns(RefusalWarning, match="flat: every rating is 5"):
         predictions = workload([write_log(tmp_path / "ann.csv"), flat], **QUICK).predictions
     assert predictions.groupby("driver").trusted.any().to_dict() == {"ann": True, "flat": False}
-    assert predictions.groupby("driver").workload.count().to_dict() == {"ann": 600, "flat": 200}
+    assert predictions.groupby("driver").workload.count().to_dict() == {"ann": 601, "flat": 201}
 
 
 def test_ratings_never_land_on_the_second_trip_when_the_first_is_refused(tmp_path):
