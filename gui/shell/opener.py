@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING, cast
 
 from roadjury.engine.errors import InputError
 from roadjury.engine.messages import Message
@@ -12,6 +13,9 @@ from roadjury.gui.widgets import dialogs, preferences
 from roadjury.sessions.storage.files import PACK_SUFFIX, STUDY_SUFFIX, unused_path
 from roadjury.sessions.storage.folders import studies_folder
 from roadjury.sessions.study import Study
+
+if TYPE_CHECKING:
+    from roadjury.gui.pages.map.page import MapPage
 
 _STUDY_KIND = {STUDY_SUFFIX: "RoadJury study"}
 _JOB = "open"
@@ -116,6 +120,8 @@ class Opener:
         open_pack(self._window.workspace, path)
 
     def _add(self, files: tuple[list[Path], list[Path]]) -> None:
+        from roadjury.engine.roads.pieces import is_map_name
+
         ratings, trips = files
         workspace = self._window.workspace
         if len(ratings) == 1 and ratings[0].suffix.lower() == PACK_SUFFIX and not workspace.panel.experts():
@@ -124,7 +130,10 @@ class Opener:
             from roadjury.gui.pages.panel.exchange import import_ratings
 
             import_ratings(workspace, ratings)
-        if trips:
+        for path in filter(is_map_name, trips):
+            workspace.go_to("map")
+            cast("MapPage", self._window.view.page("map")).use_map(path)
+        if trips := [path for path in trips if not is_map_name(path)]:
             workspace.importer.add(trips)
 
 

@@ -35,6 +35,7 @@ PAGES = {
     ),
     "fleet": PageEntry("Driving", "Fleet", "roadjury.gui.pages.fleet.page", "FleetPage", "engineer"),
     "trip": PageEntry("Driving", "Trip", "roadjury.gui.pages.trip.page", "TripPage", "engineer"),
+    "map": PageEntry("Driving", "Map", "roadjury.gui.pages.map.page", "MapPage", "maps"),
     "workload": PageEntry(
         "Driving", "Workload", "roadjury.gui.pages.workload.page", "WorkloadPage", "workload"
     ),
