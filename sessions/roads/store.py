@@ -80,12 +80,27 @@ class RoadStore:
         """The map's index, if this computer has it."""
         return RoadMap.cached(chosen.fingerprint, _index_folder()) if (chosen := self.map) else None
 
+    def find_map(self, progress: Progress = ignore_progress) -> RoadMap | None:
+        """As `road_map`, but a lost index is rebuilt from the extract, which may lie beside the study."""
+        if (chosen := self.map) and not self.road_map:
+            for path in filter(Path.is_file, (Path(chosen.path), self._study.path.with_name(chosen.name))):
+                with suppress(InputError):
+                    # Only the same extract will do: another would change limits unasked.
+                    if index_map(path, progress).fingerprint == chosen.fingerprint:
+                        break
+        return self.road_map
+
     def use_map(self, path: AnyPath, progress: Progress = ignore_progress, *, credit: str = CREDIT) -> None:
         """Indexes an OpenStreetMap extract and matches the trips to it, as it will those added later.
 
         A trip that lies wholly off this map keeps the roads that an earlier one gave it.
         """
-        self._choose(Path(path).absolute(), credit, part_of(progress, 0, 2))
+        chosen = StudyMap(
+            str(Path(path).absolute()), index_map(path, part_of(progress, 0, 2)).fingerprint, credit
+        )
+        with self._study.transaction():
+            self._study.set_setting("map", chosen, Topic.ROADS)
+            self._revise()
         self.locate_trips(part_of(progress, 1, 2))
 
     def remove_map(self) -> None:
@@ -113,9 +128,7 @@ class RoadStore:
 
     def locate_trips(self, progress: Progress = ignore_progress) -> None:
         """Catches up on the waiting trips, as far as their logs and the map can be found."""
-        if (chosen := self.map) and not self.road_map and Path(chosen.path).is_file():
-            self._choose(Path(chosen.path), chosen.credit, progress)
-        road_map, waiting = self.road_map, self.waiting_trip_ids()
+        road_map, waiting = self.find_map(progress), self.waiting_trip_ids()
         for start in range(0, len(waiting), _TRIPS_PER_COMMIT):
             found = {}
             for done, trip_id in enumerate(waiting[start : start + _TRIPS_PER_COMMIT], start):
@@ -223,7 +236,7 @@ class RoadStore:
     ) -> PlaceLimits:
         """The study's map or another, with its zones and corrections, for judging logs outside the study."""
         if not road_map and (chosen := self.map):
-            road_map = self.road_map or index_map(chosen.path, progress)
+            road_map = self.find_map(progress) or index_map(chosen.path, progress)
         return PlaceLimits(road_map, *self._fleet_limits()[1:])
 
     def _fleet_limits(self) -> tuple[str, list[Zone], dict[int, float]]:
@@ -235,12 +248,6 @@ class RoadStore:
             corrections_kmh = {each.way_id: each.limit_kmh for each in limits if isinstance(each, Correction)}
             kept = self._shared = revision, zones, corrections_kmh
         return kept
-
-    def _choose(self, path: Path, credit: str, progress: Progress) -> None:
-        road_map = index_map(path, progress)
-        with self._study.transaction():
-            self._study.set_setting("map", StudyMap(str(path), road_map.fingerprint, credit), Topic.ROADS)
-            self._revise()
 
     def _locate(self, trip_id: int, road_map: RoadMap | None) -> Located | None:
         """None where nothing new can be found. A trip from an earlier release needs its log once more."""
