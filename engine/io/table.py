@@ -4,6 +4,7 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
+from datetime import datetime
 from functools import cached_property, lru_cache
 from itertools import islice
 from typing import NamedTuple
@@ -67,6 +68,8 @@ class Table(ABC):
     units: tuple[str, ...]
     sample: Sequence[Cells] = ()
     """The first rows of data."""
+    time_zero: datetime | None = None
+    """The moment from which the table's times count, where the file states it apart from them."""
 
     @abstractmethod
     def iter_rows(self) -> Iterator[Row]:

@@ -18,11 +18,13 @@ from roadjury.engine.trips.columns.candidates import Column, find_columns, liste
 from roadjury.engine.trips.columns.column_roles import ACCELS, GRAVITIES, GYROS, Aid, Kind
 from roadjury.engine.trips.columns.series import Samples, Sensor, Stream, sensors
 from roadjury.engine.trips.columns.streams import read_streams
+from roadjury.engine.trips.columns.tracks import Track
 from roadjury.engine.trips.columns.unit_inference import travel
 from roadjury.engine.trips.findings import Findings
-from roadjury.engine.trips.trip import Channel, ReadOptions, Role, Trip
+from roadjury.engine.trips.time.clock import Start
+from roadjury.engine.trips.trip import Channel, PlaceInLog, ReadOptions, Role, Trip
 
-_MEASURED = {*Role, *GRAVITIES, Aid.VELOCITY_X} - {Role.TIME, Role.TRACK, Role.DRIVER}
+_MEASURED = {*Role, *GRAVITIES, Aid.VELOCITY_X} - {Role.TIME, Role.TRACK, Role.VEHICLE, Role.DRIVER}
 
 
 def assemble(
@@ -55,14 +57,14 @@ def assemble(
             raise InputError(f"{source}: the log has a header but no rows of data.")
         if len(useful) > 1:
             driver = next((track.driver for track, _, _ in tracks if track.driver), None)
-            trips = [_trip(path, name, driver, [stream for _, stream, _ in tracks], findings)]
+            vehicle = next((track.vehicle for track, _, _ in tracks if track.vehicle), None)
+            whole = Track("", driver, vehicle, slice(None))
+            trips = [_trip(path, name, whole, [stream for _, stream, _ in tracks], findings)]
         else:
             trips = []
             for track, stream, own in tracks:
                 progress(1)
-                trips.append(
-                    _trip(path, f"{name}#{track.label}" if track.label else name, track.driver, [stream], own)
-                )
+                trips.append(_trip(path, name, track, [stream], own))
     if not any(trips):
         lost = " ".join(map(str, findings.notes()))
         raise InputError(
@@ -90,9 +92,7 @@ def _useful(tables: Sequence[Table], found: list[list[Column]]) -> list[tuple[Ta
     )  # so that the drive's time column is the one shown
 
 
-def _trip(
-    path: Path, name: str, driver: str | None, streams: list[Stream], findings: Findings
-) -> Trip | None:
+def _trip(path: Path, name: str, track: Track, streams: list[Stream], findings: Findings) -> Trip | None:
     streams = [stream for stream in streams if len(stream.time_s)]
     moving = [stream for stream in streams if shows_motion(list(stream.values))]
     if not moving:
@@ -107,7 +107,22 @@ def _trip(
     if Role.SPEED not in channels and Role.X not in channels:
         return None
     duration_s = float(max(stream.time_s[-1] for stream in streams))
-    return Trip(name, path, channels, duration_s, driver, findings.notes(), findings.columns)
+    starts = (each.start.later(origin_s - float(each.time_s[0])) for each in together if each.start.moments)
+    moments, day_first = next(starts, Start())
+    return Trip(
+        f"{name}#{track.label}" if track.label else name,
+        path,
+        channels,
+        duration_s,
+        track.driver,
+        findings.notes(),
+        findings.columns,
+        start_time=moments[0] if len(moments) == 1 else None,
+        start_candidates=moments if len(moments) > 1 else (),
+        day_first=day_first,
+        vehicle=track.vehicle,
+        place=PlaceInLog(0, track.label, origin_s),
+    )
 
 
 def _from_origin(time_s: Floats, origin_s: float) -> Floats:

@@ -3,17 +3,21 @@
 from dataclasses import replace
 from pathlib import Path
 
+import pandas as pd
+
 from roadjury.engine.errors import InputError
+from roadjury.engine.io.frames import table_of_frame
 from roadjury.engine.messages import verbatim
 from roadjury.engine.progress import Progress, ignore_progress, part_of
 from roadjury.engine.text import counted, readable
 from roadjury.engine.trips.assembly import assemble
 from roadjury.engine.trips.findings import UnitUndecided
 from roadjury.engine.trips.formats.log_files import open_log
+from roadjury.engine.trips.formats.long import spread_long_table
 from roadjury.engine.trips.sources import find_trip_sources
 from roadjury.engine.trips.trip import ReadOptions, Trip
 
-__all__ = ["UnitUndecided", "find_trip_sources", "load_trips"]
+__all__ = ["UnitUndecided", "find_trip_sources", "load_trips", "trips_from_frame"]
 
 _NO_OPTIONS = ReadOptions()
 
@@ -34,7 +38,11 @@ def load_trips(
                 refusals.append(error)
             else:
                 trips += [
-                    replace(trip, notes=(*map(verbatim, notes), *trip.notes)) if notes else trip
+                    replace(
+                        trip,
+                        notes=(*map(verbatim, notes), *trip.notes),
+                        place=trip.place and replace(trip.place, recording=at),
+                    )
                     for trip in found
                 ]
     if not trips:
@@ -47,3 +55,13 @@ def load_trips(
         )
         trips[0] = replace(trips[0], notes=with_refusals, refusals=causes)
     return trips
+
+
+def trips_from_frame(
+    frame: pd.DataFrame, options: ReadOptions = _NO_OPTIONS, name: str = "table"
+) -> list[Trip]:
+    """The trips in a user's DataFrame, read as the same table in a file would be. The frame is not changed.
+
+    An index that has a name or holds times counts as a column. `name` stands in for the file's name.
+    """
+    return assemble(Path(name), name, spread_long_table(table_of_frame(name, frame)), options)

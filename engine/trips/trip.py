@@ -10,6 +10,9 @@ from roadjury.engine.arrays import Floats
 from roadjury.engine.errors import InputError
 from roadjury.engine.messages import Message
 
+GRAVITY_MS2 = 9.80665
+"""Standard gravity, which defines the unit g."""
+
 
 class Role(StrEnum):
     """What a column means. The values are the ROLE of `--column ROLE=NAME[:UNIT]`."""
@@ -34,6 +37,7 @@ class Role(StrEnum):
     STEERING = "steering"  # the steering wheel's angle: rad if its unit is stated, else as logged
     WORKLOAD = "workload"  # the driver's own rating, on any scale
     DRIVER = "driver"
+    VEHICLE = "vehicle"
     TRACK = "track"
 
 
@@ -68,8 +72,27 @@ class Trip:
     """On a file's first trip: why other logs or sheets in that file could not be read."""
     start_time: datetime | None = None
     """Of the first sample, where the log has dates. It has a zone where the log states one."""
+    start_candidates: tuple[datetime, ...] = ()
+    """The start with the day first and with the month first, where 01/02 could be either.
+
+    `start_time` is then None.
+    """
+    day_first: bool | None = None
+    """Whether the day comes before the month, where the log writes both as numbers and shows their order."""
     vehicle: str | None = None
     """From a vehicle column, where there is one."""
+    place: "PlaceInLog | None" = None
+
+
+@dataclass(frozen=True)
+class PlaceInLog:
+    """Where a trip lies in its file, so that further columns can be read for it."""
+
+    recording: int
+    """Counts the logs in an archive, or the sheets of a workbook."""
+    track: str
+    zero_s: float
+    """What the log's clock showed at the trip's first sample."""
 
 
 @dataclass(frozen=True)

@@ -11,9 +11,9 @@ from roadjury.engine.trips.cleaning.screening import flagged_bad, fresh_samples
 from roadjury.engine.trips.columns.column_roles import ACCELS, GRAVITIES, GYROS, Aid
 from roadjury.engine.trips.columns.series import Samples, Sensor, Stream, quantile, sensors, step_quantile
 from roadjury.engine.trips.columns.unit_inference import Travel, nearest_unit, rate_factor
-from roadjury.engine.trips.columns.units import DIMENSIONS, GRAVITY_MS2, UNITS, Dimension, Unit
+from roadjury.engine.trips.columns.units import DIMENSIONS, UNITS, Dimension, Unit
 from roadjury.engine.trips.findings import Findings
-from roadjury.engine.trips.trip import Role
+from roadjury.engine.trips.trip import GRAVITY_MS2, Role
 
 
 class _Scale(NamedTuple):

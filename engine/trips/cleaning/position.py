@@ -12,9 +12,9 @@ from roadjury.engine.trips.cleaning.repeated_values import repeats
 from roadjury.engine.trips.cleaning.screening import fresh_samples, without_fix
 from roadjury.engine.trips.columns.column_roles import Aid
 from roadjury.engine.trips.columns.series import Samples, Sensor, Stream, quantile, sensors, within
-from roadjury.engine.trips.columns.units import GRAVITY_MS2, UNITS, Unit
+from roadjury.engine.trips.columns.units import UNITS, Unit
 from roadjury.engine.trips.findings import Findings
-from roadjury.engine.trips.trip import Role
+from roadjury.engine.trips.trip import GRAVITY_MS2, Role
 
 _PLACEHOLDERS = (-9999.0, 9999.0, -99999.0, 99999.0)
 _FARTHEST_M = 1e8

@@ -63,7 +63,7 @@ def find_columns(
             columns += _nameless_clocks(table, own)[:1]
     for role, choice in choices.items():
         places = _locate(source, tables, labels, choice.name) if choice.name else {}
-        replaced = _replaced_by(role, choices) if choice.name else {role}
+        replaced = _replaced_by(role, choices) if choice.name or role is Role.TRACK else {role}
         for at, table in enumerate(tables):
             if role is Role.TIME and at not in places:
                 continue
@@ -143,7 +143,7 @@ def _is_a_track(table: Table) -> bool:
 def _replaced_by(role: Role, choices: Mapping[Role, ColumnChoice]) -> set[Kind]:
     if role in (Role.X, Role.Y) and Role.LATITUDE not in choices:
         return {role, Role.LATITUDE, Role.LONGITUDE}
-    rivals: dict[Role, set[Kind]] = {Role.SPEED: {Aid.VELOCITY_X, Aid.VELOCITY_Y}}
+    rivals: dict[Role, set[Kind]] = {Role.SPEED: {Aid.VELOCITY_X, Aid.VELOCITY_Y}, Role.TRACK: {Role.VEHICLE}}
     return {role, *rivals.get(role, ())}
 
 

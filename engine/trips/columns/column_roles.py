@@ -14,7 +14,7 @@ from roadjury.engine.trips.columns.units import (
     find_unit,
     plain_letters,
 )
-from roadjury.engine.trips.columns.vocabulary import CONCEPTS, words_of
+from roadjury.engine.trips.columns.vocabulary import CONCEPTS, names_a_vehicle, words_of
 from roadjury.engine.trips.trip import Role
 
 
@@ -40,6 +40,8 @@ class Aid(StrEnum):
     FIX_VALID = "fix_valid"
     OBJECT_TYPE = "object_type"
     SUBJECT = "subject"
+    RAW = "raw"
+    """Read as it is, to be plotted."""
 
 
 Kind = Role | Aid
@@ -140,6 +142,8 @@ def meaning_of(name: str, unit_text: str = "", sensor: str = "") -> Meaning | No
     """`sensor` is the concept that a bare x, y or z belongs to, where the table's title tells it."""
     words, unit = split_unit(name)
     unit = find_unit(unit_text) or unit
+    if not unit and names_a_vehicle(words):
+        return Meaning(Role.VEHICLE, None, 0, frozenset({"vehicle", "id"}))
     found = [CONCEPTS.get(word) for word in words if not word.isdigit()]
     concepts = {concept for concept in found if concept is not None}
     core = concepts - _QUALIFIERS.keys()

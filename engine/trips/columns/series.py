@@ -12,8 +12,10 @@ from roadjury.engine.arrays import Bools, Floats, Ints, blockwise, steps
 from roadjury.engine.cores import side_by_side
 from roadjury.engine.trips.columns.candidates import Column
 from roadjury.engine.trips.columns.column_roles import Kind
+from roadjury.engine.trips.time.clock import Start
 
 _ENOUGH_FOR_A_QUANTILE = 20_000
+_UNKNOWN_START = Start()
 
 
 class Samples(NamedTuple):
@@ -49,6 +51,8 @@ class Stream:
     time_s: Floats
     values: dict[Column, Floats]
     """Likeliest first. Empty columns are absent."""
+    start: Start = _UNKNOWN_START
+    """The date and time of the first row."""
 
     @cached_property
     def by_kind(self) -> dict[Kind, list[Column]]:

@@ -2,14 +2,15 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import cache, partial
 
 import numpy as np
 import pyarrow as pa
 
 from roadjury.engine.arrays import Floats, Ints, steps
 from roadjury.engine.errors import InputError
-from roadjury.engine.io.cells import Texts, count_unreadable, moment_type, parse_numbers
-from roadjury.engine.io.table import Columns, Table
+from roadjury.engine.io.cells import Texts, count_unreadable, parse_numbers
+from roadjury.engine.io.table import Table
 from roadjury.engine.progress import Progress
 from roadjury.engine.trips.columns.candidates import Column, listed
 from roadjury.engine.trips.columns.column_roles import Aid, Kind
@@ -18,17 +19,19 @@ from roadjury.engine.trips.columns.series import Stream
 from roadjury.engine.trips.columns.tracks import Track, split_tracks
 from roadjury.engine.trips.columns.unit_inference import frame_rate, pace_m
 from roadjury.engine.trips.findings import Findings
+from roadjury.engine.trips.time.clock import Clock, Start
 from roadjury.engine.trips.time.timeline import put_in_order, time_unit, to_clock
-from roadjury.engine.trips.time.timestamps import Clock, is_compact_date, parse_clock
+from roadjury.engine.trips.time.timestamps import is_compact_date, parse_clock
 from roadjury.engine.trips.trip import Role
 
-_LABELS = (Role.TRACK, Role.DRIVER, Aid.OBJECT_TYPE, Aid.SUBJECT)
+LABELS = (Role.TRACK, Role.VEHICLE, Role.DRIVER, Aid.OBJECT_TYPE, Aid.SUBJECT)
 _SENSOR_CLOCKS = (Aid.FIX_TIME, Aid.ACCEL_TIME, Aid.GYRO_TIME)
-_CLOCKS: tuple[Kind, ...] = (Role.TIME, Aid.DATE, *_SENSOR_CLOCKS, Aid.FRAME)
+CLOCKS: tuple[Kind, ...] = (Role.TIME, Aid.DATE, *_SENSOR_CLOCKS, Aid.FRAME)
 _DISTINCT_SHARE = 0.9
 _MOTION = (Role.SPEED, Role.LATITUDE, Role.LONGITUDE, Role.X, Role.Y)
 _UNREADABLE = "unreadable value(s)"
 _MANY_ROWS = 100_000
+_LONGEST_RECORDING_S = 1e8
 
 Times = Clock | Floats
 """A clock read from text, or counts whose unit is still open."""
@@ -43,23 +46,22 @@ def read_streams(
         table = table.narrowed(types[0], "AGENT")  # Argoverse's subject, among many short tracks
     as_text = [column for column in columns if _is_text(table, column)]
     as_numbers = [column for column in columns if column not in as_text]
-    read, clocks = _read(table, as_numbers, as_text, progress)
+    read = table.read({column.index for column in as_numbers}, {column.index for column in as_text}, progress)
     findings.drop(read.broken_rows, "broken row(s)")
     findings.drop(read.unreadable_cells, _UNREADABLE)
     if not read.length:
         return []
-    texts = {column: read.texts[column.index] for column in as_text if column not in clocks}
+    texts = {column: read.texts[column.index] for column in as_text}
     values: dict[Column, Floats] = {}
     for column in columns:
         if column in as_numbers:
             values[column] = read.numbers[column.index]
-        elif column.kind not in (*_LABELS, *_CLOCKS):
+        elif column.kind not in (*LABELS, *CLOCKS):
             numbers, unit = read_text_column(texts[column], column.kind, table.mark)
             findings.drop(count_unreadable(texts[column], numbers) * (column.kind in _MOTION), _UNREADABLE)
             values[replace(column, unit=column.unit or unit)] = numbers
 
-    def times_in(column: Column) -> Times:
-        return clocks.get(column) or _times_in(column, values, texts, table.mark)
+    times_in = cache(partial(_times_in, values=dict(values), texts=dict(texts), mark=table.mark))
 
     time_column, times = _choose_time(table, columns, times_in)
     for column in columns:
@@ -79,40 +81,54 @@ def read_streams(
         tracks.sort(key=lambda track: -_reach(values, track.rows))
     clock = _settle_unit(time_column, times, values, tracks[0].rows, findings)
 
+    calendar = None if clock.dated else _calendar(columns, times_in)
+    all_rows = np.arange(len(clock.seconds))
     streams = []
     for track in tracks:
         own = findings.branch() if len(tracks) > 1 else findings
         time_s, order = put_in_order(clock._replace(seconds=clock.seconds[track.rows]), own)
         ordered = {column: numbers[track.rows][order] for column, numbers in values.items()}
-        streams.append((track, Stream(time_s, ordered), own))
+        rows = all_rows[track.rows][order]
+        start = _start(rows, time_s, clock, calendar, table) if len(rows) else Start()
+        streams.append((track, Stream(time_s, ordered, start), own))
     return streams
 
 
-def _read(
-    table: Table, as_numbers: list[Column], as_text: list[Column], progress: Progress
-) -> tuple[Columns, dict[Column, Clock]]:
-    """A column of ISO times is parsed along with the numbers. It is kept as text only if that fails."""
-    numbers, texts = {column.index for column in as_numbers}, {column.index for column in as_text}
-    for column in as_text:
-        at = column.index
-        only_time = column.kind is Role.TIME and sum(c.index == at for c in (*as_numbers, *as_text)) == 1
-        kind = moment_type("".join(table.first_cells(at, 1))) if only_time else None
-        if kind and (timed := table.with_moments(at, kind)):
-            read = timed.read(numbers | {at}, texts - {at}, progress)
-            if np.isnan(seconds := read.numbers.pop(at)).any():
-                read.texts |= table.read((), {at}).texts
-                return read, {}
-            return read, {column: Clock(seconds, dated=True, local=not kind.tz)}
-    return table.read(numbers, texts, progress), {}
+def _calendar(columns: Sequence[Column], times_in: Callable[[Column], Times]) -> Clock | None:
+    """The first clock with dates, for a log whose rows are timed by a stopwatch."""
+    for column in columns:
+        if column.kind in (Role.TIME, Aid.DATE, Aid.FIX_TIME):
+            times = times_in(column)
+            if not isinstance(times, Clock) and (unit := column.unit or time_unit(times)):
+                times = to_clock(times, unit)
+            if isinstance(times, Clock) and times.dated:
+                return times
+    return None
+
+
+def _start(rows: Ints, time_s: Floats, clock: Clock, calendar: Clock | None, table: Table) -> Start:
+    """The date and time of the first of these rows."""
+    if clock.dated:
+        return clock.start_at(int(rows[0]), float(time_s[0]))
+    if calendar is not None:
+        # A receiver has no date until its first fix, so the middle of the log is asked too.
+        dated = np.flatnonzero(np.isfinite(calendar.seconds[rows]))
+        for at in dated[[0, len(dated) // 2]] if len(dated) else ():
+            start = calendar.start_at(int(rows[at]), float(calendar.seconds[rows[at]]))
+            if start.moments:
+                return start.later(float(time_s[0] - time_s[at]))
+    if table.time_zero is not None and abs(time_s[0]) < _LONGEST_RECORDING_S:
+        return Start((table.time_zero,)).later(float(time_s[0]))
+    return Start()
 
 
 def _is_text(table: Table, column: Column) -> bool:
-    if column.kind in _LABELS:
+    if column.kind in LABELS:
         return True
     numeric = table.holds_numbers(column.index)
     if numeric is None:
-        return column.kind in (*_CLOCKS, *FLAGS)
-    first = table.first_cells(column.index, 1) if numeric and column.kind in _CLOCKS else []
+        return column.kind in (*CLOCKS, *FLAGS)
+    first = table.first_cells(column.index, 1) if numeric and column.kind in CLOCKS else []
     return not numeric or any(map(is_compact_date, first))
 
 
@@ -121,8 +137,8 @@ def _choose_time(
 ) -> tuple[Column, Times]:
     """The first clock that tells the rows apart, or else the one that does it best."""
     candidates = [column for column in columns if column.chosen and column.kind is Role.TIME] or sorted(
-        (column for column in columns if column.kind in _CLOCKS),
-        key=lambda column: (_CLOCKS.index(column.kind), column.doubt, not column.unit),
+        (column for column in columns if column.kind in CLOCKS),
+        key=lambda column: (CLOCKS.index(column.kind), column.doubt, not column.unit),
     )
     tried: list[tuple[float, Column, Times]] = []
     for column in candidates:
@@ -192,7 +208,7 @@ def _settle_unit(
 ) -> Clock:
     if isinstance(times, Clock):
         findings.use(Role.TIME, column, None)
-        return times
+        return times._replace(local=False) if times.dated and "utc" in column.label.lower() else times
     unit = column.unit
     if unit is None:
         track = Stream(times[rows], {other: numbers[rows] for other, numbers in values.items()})

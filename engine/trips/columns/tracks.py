@@ -31,22 +31,23 @@ class Track(NamedTuple):
     label: str
     """Empty for a file's only trip."""
     driver: str | None
+    vehicle: str | None
     rows: Ints | slice
 
 
 def split_tracks(
     texts: Mapping[Column, Texts], times: Floats, all_tracks: bool, findings: Findings
 ) -> list[Track]:
-    kinds = (Role.TRACK, Role.DRIVER, Aid.OBJECT_TYPE, Aid.SUBJECT)
+    kinds = (Role.TRACK, Role.VEHICLE, Role.DRIVER, Aid.OBJECT_TYPE, Aid.SUBJECT)
     labelled = {column: to_labels(cells) for column, cells in texts.items() if column.kind in kinds}
     keys = {
         column: _filled_down(*labelled[column])
         for column in labelled
-        if column.kind in (Role.TRACK, Role.DRIVER) and _tells_apart(column, *labelled[column], times)
+        if column.kind in (Role.TRACK, Role.VEHICLE, Role.DRIVER)
+        and _tells_apart(column, *labelled[column], times)
     }
     for column in reversed(keys):
         findings.use(Role(column.kind), column, None)
-    driver = next((column for column in keys if column.kind is Role.DRIVER), None)
     splitting = [column for column, (codes, labels) in keys.items() if len(labels) > 1 and np.ptp(codes)]
 
     def text(column: Column, row: int) -> str:
@@ -56,8 +57,11 @@ def split_tracks(
             return f"{float(label.replace(',', '.')):.15g}"
         return "" if label in BLANKS else label
 
+    def named(role: Role, row: int) -> str | None:
+        return next((text(column, row) for column in keys if column.kind is role), None) or None
+
     if not splitting:
-        return [Track("", (driver and text(driver, 0)) or None, slice(None))]
+        return [Track("", named(Role.DRIVER, 0), named(Role.VEHICLE, 0), slice(None))]
     rows = np.flatnonzero(_wanted(labelled, splitting, all_tracks))
     rows = rows[np.lexsort([keys[column][0][rows] for column in splitting])]
     changes = np.any([np.diff(keys[column][0][rows]) for column in splitting], axis=0)
@@ -65,7 +69,8 @@ def split_tracks(
     return [
         Track(
             "-".join(text(column, group[0]) for column in splitting) if len(groups) > 1 else "",
-            (driver and text(driver, group[0])) or None,
+            named(Role.DRIVER, group[0]),
+            named(Role.VEHICLE, group[0]),
             group,
         )
         for group in groups

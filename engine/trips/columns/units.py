@@ -6,9 +6,7 @@ import unicodedata
 from enum import Enum, auto
 from typing import NamedTuple
 
-from roadjury.engine.trips.trip import Role
-
-GRAVITY_MS2 = 9.80665
+from roadjury.engine.trips.trip import GRAVITY_MS2, Role
 
 
 class Dimension(Enum):

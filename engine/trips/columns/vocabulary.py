@@ -74,6 +74,12 @@ _WORDS = {
     "confidence confirmed lane crank ecef pixel image gaze mouse update age slope drehzahl moteur",
 }
 CONCEPTS = {word: concept for concept, words in _WORDS.items() for word in words.split()}
+_VEHICLE = re.compile(
+    r"(vehicle|veh|car|van|truck|lorry|taxi|asset|fahrzeug|vehicule|vehiculo|veiculo|veicolo|voertuig)"
+    r"(id|name|number|no|nr|num|code|label|key|uuid|vin|plate|reg|registration)?"
+    r"|vin|(licen[cs]e|number|reg|registration)?plate(number|no)?|registration(number|no)?|reg(number|no)"
+    r"|fleet(number|no)|kennzeichen|immatriculation|matricula|targa|kenteken"
+)
 _COMPOUNDS = {
     "vego": "ego speed",
     "vf": "speed forward",
@@ -89,6 +95,11 @@ _KNOWN = {*CONCEPTS, *(spelling for spelling in UNITS if spelling.isalnum())}
 _SHORT_WORDS = {"x", "y", "z", "id", "ms", "ns", "us", "gs", "of", "up", "e7", "e6"}
 _DIRECTIONS = {"x", "y", "z", "lat", "lon", "lateral", "longitudinal", "accel"}
 _LONGEST_RUN = 64
+
+
+def names_a_vehicle(words: list[str]) -> bool:
+    """Whether a column with these words says which vehicle a row is from."""
+    return _VEHICLE.fullmatch("".join(words)) is not None
 
 
 def words_of(name: str) -> list[str]:

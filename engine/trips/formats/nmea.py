@@ -13,8 +13,8 @@ from roadjury.engine.io.table import Table
 from roadjury.engine.io.text import Opener
 from roadjury.engine.trips.columns.series import last_known
 from roadjury.engine.trips.columns.units import UNITS
+from roadjury.engine.trips.time.dates import DAY_S
 from roadjury.engine.trips.time.timeline import to_clock
-from roadjury.engine.trips.time.timestamps import DAY_S
 
 _START = re.compile(rb"\$[A-Z]{2}(?:RMC|GGA|VTG|GSV|GSA),")
 _SENTENCE = re.compile(rb"\$([A-Z]{2}(?:RMC|GGA|VTG),[\w.,+-]{0,120})(?:\*([0-9A-Fa-f]{2})|(?=[\r\n]))")

@@ -8,12 +8,14 @@ from roadjury.engine.arrays import Bools, Floats, Ints, blockwise, steps
 from roadjury.engine.trips.columns.series import quantile
 from roadjury.engine.trips.columns.units import UNITS, Unit
 from roadjury.engine.trips.findings import Findings
-from roadjury.engine.trips.time.timestamps import DAY_S, Clock
+from roadjury.engine.trips.time.clock import Clock
+from roadjury.engine.trips.time.dates import DAY_S
 
 _HOUR_S = 3600.0
 _YEAR_S = 365 * DAY_S
 _EPOCH_RANGE_S = (2e8, 5e9)
 _SPREADSHEET_DAYS = (2e4, 8e4)
+_SPREADSHEET_1970_DAYS = 25569
 _RESTART_GAP_S = 60.0
 _STRAY_S = 60.0
 _MOST_RESTARTS = 1000
@@ -51,8 +53,9 @@ def to_clock(counts: Floats, unit: Unit) -> Clock:
         )
     seconds = counts if unit.factor == 1 else counts * unit.factor
     if unit.name == "days":
-        return Clock(seconds.round(3), dated=False, local=True)
-    return Clock(seconds, dated=abs(seconds[len(seconds) // 2]) > _EPOCH_RANGE_S[0], local=False)
+        dated = bool(quantile(counts[np.isfinite(counts)]) > _SPREADSHEET_DAYS[0])
+        return Clock((seconds - dated * _SPREADSHEET_1970_DAYS * DAY_S).round(3), dated, local=True)
+    return Clock(seconds, dated=abs(quantile(seconds[np.isfinite(seconds)])) > _EPOCH_RANGE_S[0], local=False)
 
 
 def put_in_order(clock: Clock, findings: Findings) -> tuple[Floats, Ints | slice]:

@@ -1,18 +1,18 @@
 """Dates and times of day, as text, to seconds."""
 
 import re
-from datetime import datetime
+from datetime import UTC, datetime, timedelta, timezone, tzinfo
 from functools import partial, reduce
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
-from roadjury.engine.arrays import Floats, Ints, blockwise
+from roadjury.engine.arrays import Floats, Ints
 from roadjury.engine.io import kernels
 from roadjury.engine.io.cells import Texts, offsets_of, parse_numbers, to_floats, to_labels, to_seconds
-
-DAY_S = 86400.0
+from roadjury.engine.trips.time.clock import Clock
+from roadjury.engine.trips.time.dates import DAY_S, read_dates
 
 _CLOCKS = [
     rf"^(?P<before>{date})(?P<hour>{hour}){mark}(?P<minute>\d\d?){mark}(?P<second>\d\d?)"
@@ -26,21 +26,13 @@ _CLOCKS = [
 _COMPACT = re.compile(r"(19|20)\d{12}([.,]\d+)?")
 _MINUTES = r"^\s*(?P<minute>\d+):(?P<second>\d\d(?:[.,]\d+)?)\s*$"
 _TAIL = re.compile(
-    r"(?:(?P<half>[ap])\.? ?m\b\.?)?\s*(?:[a-z]{1,4}\b)?\s*"
+    r"(?:(?P<half>[ap])\.? ?m\b\.?)?\s*(?P<zone>[a-z]{1,4}\b)?\s*"
     r"(?:(?P<sign>[-+])(?P<hours>\d\d?):?(?P<minutes>\d\d)?)?(?P<date>.*)",
     re.IGNORECASE | re.DOTALL,
 )
 _MOST_DAYS = 5000
 _BLOCK = 65536
-_EPOCH = datetime(1970, 1, 1)
-
-
-class Clock(NamedTuple):
-    seconds: Floats
-    """NaN where a cell cannot be read."""
-    dated: bool
-    local: bool
-    """No zone is given, so the clock may be set forward or back."""
+_UTC_NAMES = ("Z", "UTC", "GMT")
 
 
 class _Parts(NamedTuple):
@@ -57,7 +49,7 @@ def parse_clock(texts: Texts, dates: Texts | None = None) -> Clock | None:
     for zone in (None, "UTC"):
         try:
             _iso_seconds(zone, texts[:1])  # failing on many cells is slow
-            return Clock(blockwise(partial(_iso_seconds, zone), texts), dated=True, local=zone is None)
+            return Clock(_iso_seconds(zone, texts), True, zone is None, partial(_iso_zone, texts))
         except pa.ArrowInvalid:
             continue
     parts = _sliced(texts) or _extracted(texts)
@@ -69,16 +61,24 @@ def parse_clock(texts: Texts, dates: Texts | None = None) -> Clock | None:
     tails = [tail for _, after in surroundings if (tail := _TAIL.match(after.strip()))]
     if any(tail["half"] for tail in tails):
         hours = hours % 12 + 12 * np.array([tail["half"] in ("p", "P") for tail in tails])[codes]
-    seconds += hours * 3600 - np.array(list(map(_offset_s, tails)))[codes]
+    seconds += hours * 3600
     # Some of the date, or all of it, may follow the time.
     whole = [
         f"{before} {tail['date']}".strip() for (before, _), tail in zip(surroundings, tails, strict=True)
     ]
-    days = _midnights(codes, whole)
+    days = read_dates(codes, whole, seconds)
     if days is None and dates is not None:
-        days = _midnights(*to_labels(dates))
-    local = not any(tail["sign"] for tail in tails)
-    return Clock(seconds if days is None else seconds + days, days is not None, local)
+        days = read_dates(*to_labels(dates), seconds)
+    offsets_s = np.array(list(map(_offset_s, tails)))
+    return Clock(
+        seconds - offsets_s[codes] + (days.midnights_s if days else 0),
+        dated=days is not None,
+        local=not any(
+            tail["sign"] or (days and (tail["zone"] or "").upper() in _UTC_NAMES) for tail in tails
+        ),
+        zone_at=lambda row: _zone(float(offsets_s[codes[row]])),
+        dates=days,
+    )
 
 
 def _iso_seconds(zone: str | None, texts: Texts) -> Floats:
@@ -155,23 +155,9 @@ def _offset_s(tail: re.Match[str]) -> int:
     return int(f"{tail['sign'] or ''}1") * (int(tail["hours"] or 0) * 3600 + int(tail["minutes"] or 0) * 60)
 
 
-def _midnights(codes: Ints, labels: list[str]) -> Floats | None:
-    """Only the days between rows matter, so 01/02 is read in the order that keeps the log shortest."""
-    if not any(labels) or len(labels) > _MOST_DAYS:
-        return None
-    readings = [np.array([_midnight(label, day_first) for label in labels]) for day_first in (True, False)]
-    days = min(readings, key=lambda days: (np.isnan(days).sum(), np.ptp(np.nan_to_num(days))))[codes]
-    return days if 2 * np.isnan(days).sum() < len(days) else None
+def _zone(offset_s: float) -> tzinfo:
+    return timezone(timedelta(seconds=offset_s)) if abs(offset_s) < DAY_S else UTC
 
 
-def _midnight(label: str, day_first: bool) -> float:
-    from dateutil import parser
-
-    year_first = re.match(r"\d{4}\D|\d{8}", label) is not None
-    try:
-        day = parser.parse(
-            label[:64].rstrip("T_-, "), default=_EPOCH, dayfirst=day_first and not year_first, ignoretz=True
-        )
-    except (ValueError, OverflowError, ArithmeticError):
-        return np.nan
-    return (day - _EPOCH).days * DAY_S
+def _iso_zone(texts: Texts, row: int) -> tzinfo | None:
+    return datetime.fromisoformat(texts[row].as_py()).tzinfo

@@ -123,7 +123,7 @@ class ImportDialog(QDialog):
         self._notes.setText("\n".join([*dbc, *preview.notes[:5]]))
         self._notes.setVisible(bool(dbc or preview.notes))
         self.dbc_button.setVisible(preview.takes_dbc)
-        self.all_tracks.setVisible(Role.TRACK in preview.columns)
+        self.all_tracks.setVisible(Role.TRACK in preview.columns or Role.VEHICLE in preview.columns)
         self.all_tracks.setChecked(options.all_tracks)
         self.reset_button.setEnabled(options != ReadOptions())
         self.import_button.setEnabled(not preview.problem)

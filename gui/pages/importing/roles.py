@@ -25,7 +25,8 @@ _GROUPS = {
         Role.SPEED_LIMIT: "Speed limit",
         Role.WORKLOAD: "Workload rating",
         Role.DRIVER: "Driver",
-        Role.TRACK: "Vehicle or track",
+        Role.VEHICLE: "Vehicle",
+        Role.TRACK: "Track or trip",
     },
     "The vehicle's own sensors": {
         Role.HEADING: "Heading",

@@ -133,7 +133,8 @@ def test_reading_needs_no_heavy_library_and_ignores_the_locale(route, write):
         "with contextlib.suppress(locale.Error): locale.setlocale(locale.LC_ALL, '')\n"
         "from roadjury.engine.trips.loading import load_trips\n"
         "[trip] = load_trips(pathlib.Path(sys.argv[1]))\n"
-        "print(trip.duration_s, trip.channels['speed'].values[0], {'pandas', 'scipy'} & set(sys.modules))"
+        "heavy = {'scipy', 'can', 'rosbags', 'fitdecode', 'asammdf'} & set(sys.modules)\n"
+        "print(trip.duration_s, trip.channels['speed'].values[0], heavy)"
     )
     german = {**os.environ, "LC_ALL": "de_DE.UTF-8"}
     output = subprocess.check_output(

@@ -81,7 +81,9 @@ steer | steering
 Gierrate | yaw_rate
 Rating_Videorating | workload
 driver_id | driver
-Vehicle_ID | track
+Vehicle_ID | vehicle
+Vehicle | vehicle
+Licence plate | vehicle
 trackId | track
 Horizontal Accuracy (m) | accuracy m
 """
