@@ -12,6 +12,8 @@ from roadjury.engine.errors import InputError, NothingRead
 from roadjury.engine.messages import Message
 from roadjury.engine.pipeline import each_trip
 from roadjury.engine.progress import Progress, ignore_progress
+from roadjury.engine.trips.loading import find_trip_sources, trips_from_frame
+from roadjury.engine.trips.options import parse_column_choice
 from roadjury.engine.trips.trip import ReadOptions, Trip
 from roadjury.sessions.study_file import AnyPath
 
@@ -42,8 +44,6 @@ def read_options_of(
     columns: Mapping[str, str] | None = None, dbc: AnyPath | Iterable[AnyPath] = (), all_tracks: bool = False
 ) -> ReadOptions:
     """The options for `columns` such as {"speed": "v:mph"}, as `--column speed=v:mph` gives them."""
-    from roadjury.engine.trips.options import parse_column_choice
-
     chosen = dict(parse_column_choice(f"{role}={name}") for role, name in (columns or {}).items())
     return ReadOptions(chosen, tuple(path.absolute() for path in as_paths(dbc)), all_tracks)
 
@@ -72,7 +72,7 @@ def for_each_trip(
         refusals += [outcome.error] if outcome.error else left_out
     for name, frame in frames.items():
         try:
-            results += map(function, _trips_of_frame(frame, name, options))
+            results += map(function, trips_from_frame(frame, options, name))
         except InputError as error:
             refusals.append(error)
     if results or on_refusal is not warn_of_refusal:
@@ -96,8 +96,6 @@ def _paths_and_frames(trips: TripSources) -> tuple[list[Path], dict[str, "pd.Dat
 
 
 def _find_logs(paths: list[Path], *, absolute: bool) -> tuple[list[Path], list[InputError]]:
-    from roadjury.engine.trips.loading import find_trip_sources
-
     logs: dict[Path, Path] = {}
     refusals = []
     for path in paths:
@@ -105,13 +103,3 @@ def _find_logs(paths: list[Path], *, absolute: bool) -> tuple[list[Path], list[I
             refusals.append(InputError(Message("trips.no_logs"), path))
         logs |= {log.absolute(): log for log in found}
     return list(logs.values()), refusals
-
-
-def _trips_of_frame(frame: "pd.DataFrame", name: str, options: ReadOptions) -> list[Trip]:
-    import tempfile
-
-    from roadjury.engine.trips.loading import load_trips
-
-    with tempfile.TemporaryDirectory() as folder:
-        frame.to_parquet(path := Path(folder, f"{name}.parquet"))
-        return load_trips(path, options)
