@@ -11,7 +11,6 @@ from roadjury.engine.fuzzy.rules import RULE_COUNT
 from roadjury.engine.fuzzy.sets import Variable
 from roadjury.engine.fuzzy.styles import STYLE_CUTS
 from roadjury.engine.panel.agreement import spreads
-from roadjury.engine.panel.panel import Panel
 from roadjury.engine.panel.scale import TERM_COUNT
 from roadjury.engine.progress import Progress, ignore_progress
 
@@ -36,13 +35,13 @@ class Agenda:
         return np.argsort(-self.priority, kind="stable")
 
 
-def draw_up_agenda(panel: Panel, usage: Floats | None = None) -> Agenda:
-    """Priority is the mean of disagreement, nearness to a boundary and usage, each scaled from 0 to 1.
+def draw_up_agenda(votes: Ints, rule_values: Floats, usage: Floats | None = None) -> Agenda:
+    """Each rule's priority: the mean of disagreement, nearness to a boundary and usage, each from 0 to 1.
 
     An unrated rule leaves windows unscored, so it counts in full on the first two.
     """
-    spread = spreads(panel.votes)
-    boundary = TERM_COUNT * np.abs(panel.rule_base.values[:, None] - STYLE_CUTS).min(axis=1)
+    spread = spreads(votes)
+    boundary = TERM_COUNT * np.abs(rule_values[:, None] - STYLE_CUTS).min(axis=1)
     unrated = np.isnan(boundary)
     parts = [
         np.where(unrated, 1.0, np.minimum(spread / _FULL_SPREAD_STEPS, 1)),

@@ -1,4 +1,8 @@
-"""How far a panel agrees, and what each expert does to its consensus."""
+"""How far a panel agrees, and what each expert does to its consensus.
+
+Accepted proposals count in the consensus. They stay out of every figure of agreement, since a program made
+them from the expert's other answers.
+"""
 
 from dataclasses import dataclass
 
@@ -6,7 +10,7 @@ import numpy as np
 
 from roadjury.engine.arrays import Floats, Ints
 from roadjury.engine.fuzzy.styles import classify
-from roadjury.engine.panel.alpha import alpha_interval, ordinal_alpha
+from roadjury.engine.panel.alpha import estimate_alpha, ordinal_alpha
 from roadjury.engine.panel.owa import consensus
 from roadjury.engine.panel.panel import Panel
 from roadjury.engine.panel.reversals import is_reversed
@@ -19,6 +23,7 @@ WIDE_SPAN = 4
 @dataclass(frozen=True)
 class ExpertFigures:
     rated: int
+    accepted_proposals: int
     mean_rating: float
     severity: float
     """Steps above the other experts' mean, on the rules that both have rated."""
@@ -41,9 +46,13 @@ class Agreement:
 
 
 def measure_agreement(panel: Panel) -> Agreement:
-    wide_rules = int((spans(panel.votes) >= WIDE_SPAN).sum())
-    alpha = float(ordinal_alpha(panel.votes))
-    return Agreement(alpha, *alpha_interval(panel.votes), wide_rules, _expert_figures(panel))
+    alpha = estimate_alpha(panel.own_votes)
+    return Agreement(alpha.value, alpha.low, alpha.high, count_wide(panel.own_votes), _expert_figures(panel))
+
+
+def count_wide(votes: Ints) -> int:
+    """The number of rules that split the panel."""
+    return int((spans(votes) >= WIDE_SPAN).sum())
 
 
 def spans(votes: Ints) -> Ints:
@@ -60,19 +69,35 @@ def spreads(votes: Ints) -> Floats:
     return np.sqrt((shares * deviations**2).sum(axis=1))
 
 
+def vote_quantile(votes: Ints, share: float) -> Floats:
+    """A quantile of each row's ratings, interpolated as `numpy.quantile` does. NaN without ratings."""
+    at_most = np.cumsum(votes, axis=1)
+    place = share * (at_most[:, -1:] - 1)
+    below, above = (1 + (at_most <= rank).sum(axis=1) for rank in (np.floor(place), np.ceil(place)))
+    return np.where(at_most[:, -1] > 0, below + (above - below) * (place[:, 0] % 1), np.nan)
+
+
+def share_near_median(votes: Ints, steps: int) -> Floats:
+    """The share of each rule's ratings within `steps` of its median. NaN with fewer than two ratings."""
+    is_near, counts = np.abs(TERMS - vote_quantile(votes, 0.5)[:, None]) <= steps, votes.sum(axis=1)
+    return np.where(counts > 1, (votes * is_near).sum(axis=1) / np.maximum(counts, 1), np.nan)
+
+
 def _expert_figures(panel: Panel) -> tuple[ExpertFigures, ...]:
-    ratings, is_rated = panel.ratings, panel.ratings != UNRATED
-    others = panel.votes - one_hot(ratings)
+    ratings, is_rated = panel.own_ratings, panel.own_ratings != UNRATED
+    others = panel.own_votes - one_hot(ratings)
     compared = is_rated & others.any(axis=2)
     with np.errstate(invalid="ignore"):
         means = ratings.sum(axis=1) / is_rated.sum(axis=1)
         above_others = ratings - others @ TERMS / others.sum(axis=2)
         severities = above_others.sum(axis=1, where=compared) / compared.sum(axis=1)
-    changed = classify(consensus(others, panel.quantifier)) != panel.rule_base.styles
+    without = consensus(panel.votes - one_hot(panel.ratings), panel.quantifier)
+    changed = classify(without) != panel.rule_base.styles
     reversals, alphas = is_reversed(ratings).sum(axis=1), ordinal_alpha(others)
     return tuple(
         ExpertFigures(
             int(is_rated[expert].sum()),
+            int((ratings[expert] != panel.ratings[expert]).sum()),
             float(means[expert]),
             float(severities[expert]),
             int(reversals[expert]),

@@ -6,7 +6,10 @@ import numpy as np
 
 from roadjury.engine.arrays import Floats, Ints
 from roadjury.engine.errors import InputError
-from roadjury.engine.panel.scale import TERM_COUNT, TERMS
+from roadjury.engine.messages import Message
+from roadjury.engine.panel.scale import TERM_COUNT, TERMS, one_hot
+
+_HALVES = {(0.0, 0.5): ("harsher", "calmer", "aggressive"), (0.5, 1.0): ("calmer", "harsher", "calm")}
 
 
 @dataclass(frozen=True)
@@ -18,7 +21,7 @@ class Quantifier:
 
     def __post_init__(self) -> None:
         if not 0 <= self.a < self.b <= 1:
-            raise InputError(f"a quantifier needs 0 ≤ A < B ≤ 1, not {self.a:g},{self.b:g}")
+            raise InputError(Message("panel.backward_quantifier", a=self.a, b=self.b))
 
     def __call__(self, share: Floats) -> Floats:
         return np.clip((share - self.a) / (self.b - self.a), 0.0, 1.0)
@@ -34,6 +37,12 @@ class Quantifier:
 
     def explain(self) -> str:
         """What it does to a rule's ratings, in plain words."""
+        if (self.a, self.b) in _HALVES:
+            kept, other, side = _HALVES[self.a, self.b]
+            return (
+                f"Averages the {kept} half of a rule's ratings and sets the {other} half aside, so it leans "
+                f"to the {side} side."
+            )
         ends = ((self.a, "most aggressive"), (1 - self.b, "calmest"))
         left_out = " and ".join(f"the {which} {share:.0%}" for share, which in ends if share > 0)
         if not left_out:
@@ -61,9 +70,7 @@ def parse_quantifier(text: str) -> Quantifier:
     try:
         a, b = map(float, text.split(","))
     except ValueError:
-        raise InputError(
-            f"'{text}' is not a quantifier: give A,B such as 0.3,0.8, or one of: {', '.join(PRESETS)}"
-        ) from None
+        raise InputError(Message("panel.not_a_quantifier", text=text, presets=list(PRESETS))) from None
     return Quantifier(a, b)
 
 
@@ -81,3 +88,14 @@ def term_weights(votes: Ints, quantifier: Quantifier) -> Floats:
 def consensus(votes: Ints, quantifier: Quantifier) -> Floats:
     """Each rule's value from 0 to 1, from votes of shape (..., 9). NaN where nobody has voted."""
     return term_weights(votes, quantifier) @ TERMS / TERM_COUNT
+
+
+def leave_one_out_range(votes: Ints, quantifier: Quantifier) -> tuple[Floats, Floats]:
+    """Each rule's least and greatest value when any one of its votes is left out, for votes of shape (n, 9).
+
+    The least comes without the harshest vote, the greatest without the calmest. A lone vote stays.
+    """
+    is_cast, can_spare = votes > 0, votes.sum(axis=1, keepdims=True) > 1
+    harshest, calmest = TERM_COUNT - is_cast[:, ::-1].argmax(axis=1), 1 + is_cast.argmax(axis=1)
+    low, high = (consensus(votes - can_spare * one_hot(term), quantifier) for term in (harshest, calmest))
+    return low, high

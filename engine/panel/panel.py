@@ -5,10 +5,16 @@ from functools import cached_property
 
 import numpy as np
 
-from roadjury.engine.arrays import Floats, Ints
+from roadjury.engine.arrays import Bools, Floats, Ints
 from roadjury.engine.fuzzy.rules import RuleBase
 from roadjury.engine.fuzzy.styles import NO_STYLE
-from roadjury.engine.panel.owa import DEFAULT_QUANTIFIER, Quantifier, consensus, term_weights
+from roadjury.engine.panel.owa import (
+    DEFAULT_QUANTIFIER,
+    Quantifier,
+    consensus,
+    leave_one_out_range,
+    term_weights,
+)
 from roadjury.engine.panel.scale import UNRATED, count_votes, one_hot
 
 
@@ -20,6 +26,10 @@ class Panel:
     pseudonyms: tuple[str, ...]
     ratings: Ints
     quantifier: Quantifier = DEFAULT_QUANTIFIER
+    is_proposal: Bools | bool = False
+    """Which of `ratings` the short form proposed and the expert only accepted."""
+    rated_under: str | None = None
+    """The label of the profile that the cards showed, where that is known."""
 
     def __len__(self) -> int:
         return len(self.names)
@@ -29,14 +39,24 @@ class Panel:
         """Shape (135, 9): how many experts chose each term."""
         return count_votes(self.ratings)
 
+    @cached_property
+    def own_ratings(self) -> Ints:
+        """`ratings` without the accepted proposals."""
+        return np.where(self.is_proposal, UNRATED, self.ratings)
+
+    @cached_property
+    def own_votes(self) -> Ints:
+        return count_votes(self.own_ratings) if np.any(self.is_proposal) else self.votes
+
     @property
     def has_ratings(self) -> bool:
         return bool(self.ratings.any())
 
     @cached_property
     def rule_base(self) -> RuleBase:
-        voters = int(self.ratings.any(axis=1).sum())
-        return RuleBase(f"Panel of {voters}, {self.quantifier.name}", consensus(self.votes, self.quantifier))
+        name = f"Panel of {self.ratings.any(axis=1).sum()}, {self.quantifier.name}"
+        low, high = leave_one_out_range(self.votes, self.quantifier)
+        return RuleBase(name, consensus(self.votes, self.quantifier), low, high, self.rated_under)
 
     def single_rule_base(self, expert: int) -> RuleBase:
         """One expert's ratings as they stand."""

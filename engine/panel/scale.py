@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from roadjury.engine.arrays import Ints
+from roadjury.engine.arrays import Floats, Ints
 
 TERM_NAMES = (
     "calm",
@@ -30,7 +30,7 @@ def term_label(term: int) -> str:
     return f"{term} {term_name(term)}"
 
 
-def one_hot(ratings: Ints) -> Ints:
+def one_hot(ratings: Ints | Floats) -> Ints:
     """Adds a last axis of nine: 1 at each rating's term."""
     return (ratings[..., None] == TERMS).astype(np.int32)
 

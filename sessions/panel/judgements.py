@@ -114,13 +114,41 @@ class JudgementLog:
             )
 
     def select(self, condition: str = "TRUE", *parameters: Any) -> list[Judgement]:
-        """Oldest first."""
+        """The judgements that meet an SQL condition, oldest first."""
         query = f"SELECT {_COLUMNS} FROM judgement WHERE {condition} ORDER BY made_us, id"
         return [Judgement(*row) for row in self._study.database.query(query, parameters)]
 
     def standing(self, condition: str = "TRUE", *parameters: Any) -> list[Judgement]:
         """The latest judgement of each expert, round and rule; `condition` may test those three."""
         return [history[-1] for history in _by_cell(self.select(condition, *parameters)).values()]
+
+    def history(self, expert: str) -> list[Judgement]:
+        """All of one expert's judgements, oldest first."""
+        return self.select("expert = ?", expert)
+
+    def answers(self, expert: str, round_: int) -> dict[int, Answer]:
+        """One expert's standing answers in one round, by rule."""
+        return {each.rule: each.answer for each in self.standing("expert = ? AND round = ?", expert, round_)}
+
+    def answer(self, expert: str, round_: int, rule: int) -> Answer:
+        standing = self.standing("expert = ? AND round = ? AND rule = ?", expert, round_, rule)
+        return standing[0].answer if standing else Answer()
+
+    def commented(self, rule: int | None, up_to_round: int) -> list[Judgement]:
+        """The standing judgements that have a comment, on one rule or on all."""
+        cells = """(expert, round, rule) IN (SELECT expert, round, rule FROM judgement
+                   WHERE comment != '' AND rule = ifnull(?, rule) AND round <= ?)"""
+        return [each for each in self.standing(cells, rule, up_to_round) if each.comment]
+
+    def recent_times_us(self, expert: str, round_: int, count: int) -> list[int]:
+        """The times of the expert's last judgements in the round, the latest first."""
+        query = "SELECT made_us FROM judgement WHERE expert = ? AND round = ? ORDER BY 1 DESC LIMIT ?"
+        return [row[0] for row in self._study.database.query(query, (expert, round_, count))]
+
+    def count(self) -> int:
+        """The number of rules answered, over all experts and rounds."""
+        query = "SELECT count(*) FROM (SELECT DISTINCT expert, round, rule FROM judgement WHERE kind > 0)"
+        return self._study.database.query(query)[0][0]
 
     def conflicts(self) -> list[Conflict]:
         changed = """(expert, round, rule) IN (

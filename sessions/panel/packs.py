@@ -3,14 +3,16 @@
 import re
 import sqlite3
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from roadjury.engine.errors import InputError
 from roadjury.engine.fuzzy.rules import RULE_COUNT
+from roadjury.engine.messages import Message
 from roadjury.engine.panel.scale import TERM_COUNT
 from roadjury.sessions.panel.judgements import MAX_ROUNDS, Judgement
-from roadjury.sessions.panel.store import MAX_EXPERTS, Expert, PanelStore
+from roadjury.sessions.panel.roster import MAX_EXPERTS, Expert
+from roadjury.sessions.panel.store import PanelStore, Sitting
 from roadjury.sessions.storage.database import Database
 from roadjury.sessions.storage.file_format import FileFormat, Topic
 from roadjury.sessions.storage.files import unused_path
@@ -49,12 +51,14 @@ class Pack(StudyFile):
                 and all(each.id == each.content_id and _is_in_range(each) for each in store.log.select())
                 and all(len(f.votes) == TERM_COUNT and min(f.votes) >= 0 for f in feedback)
                 and all(isinstance(text, str) for f in feedback for text in f.comments)
-                and all(max(deck) < RULE_COUNT for (deck,) in self.database.query("SELECT deck FROM sitting"))
+                and all(max(each.deck) < RULE_COUNT for each in _sittings(store, expert).values())
+                and len(store.check.showings(expert)) == store.check.showing_count()
+                and isinstance(store.card_settings.requires_full_form, bool)
             )
-        except (sqlite3.Error, InputError, ValueError, TypeError, LookupError):
+        except (sqlite3.Error, InputError, ValueError, TypeError, LookupError, AttributeError):
             is_sound = False
         if not is_sound:
-            raise InputError(f"{self.path}: the pack is damaged. Ask for another copy of it.")
+            raise InputError(Message("panel.pack_damaged"), self.path)
 
 
 @dataclass(frozen=True)
@@ -62,7 +66,8 @@ class Merged:
     source: str
     expert: Expert
     new_count: int
-    """Rules on which the file brought something that the study did not have."""
+    """Rules and clips on which the file brought something that the study did not have."""
+    note: Message | None = None
 
 
 def file_for(expert: Expert, store: PanelStore, folder: Path, suffix: str) -> Path:
@@ -72,35 +77,36 @@ def file_for(expert: Expert, store: PanelStore, folder: Path, suffix: str) -> Pa
 
 
 def export_pack(store: PanelStore, expert: Expert, path: Path) -> None:
-    """It holds the expert's own answers, and in a further round the anonymous feedback on its rules."""
+    """Writes the expert's own answers, a further round's anonymous feedback, and the check round's clips."""
     study, round_ = store.study, store.round_for(expert)
     pack = Pack.untitled(path)
     inside = pack.panel
-    with pack.database.transaction() as changes:
-        pack.profile = study.profile
+    with pack.transaction():
+        pack.profile = replace(study.profile, fleet=None)
         pack.set_setting("id", study.id)
         pack.set_setting("study_name", study.name)
-        inside.update([inside.admit(expert.id, expert.name, expert.number)], "invited_round", round_)
+        inside.card_settings = store.card_settings
+        inside.admit(expert, round_)
         inside.add_feedback(round_, store.feedback(round_))
-        inside.log.absorb(store.log.select("expert = ?", expert.id))
-        sittings = study.database.query("SELECT * FROM sitting WHERE expert = ?", (expert.id,))
-        changes.executemany("INSERT INTO sitting VALUES (?, ?, ?, ?, ?)", map(tuple, sittings))
+        inside.log.absorb(store.log.history(expert.id))
+        for each_round, sitting in _sittings(store, expert).items():
+            inside.save_sitting(expert, each_round, sitting)
+        store.check.hand_out(expert, inside.check)
     pack.close()
 
 
 def check_origin(study: StudyFile, source: object, study_id: str, study_name: str, profile: str) -> None:
     """Refuses answers that were given to other cards than this study's. `profile` is a `profile_label`."""
     if study_id != study.id:
-        raise InputError(f"{source}: it belongs to another study, “{study_name}”, not to “{study.name}”.")
+        raise InputError(Message("panel.other_study", theirs=study_name, ours=study.name), source)
     if profile != profile_label(study):
-        raise InputError(
-            f"{source}: its cards showed the profile {profile}, but the study now has "
-            f"{profile_label(study)}. Go back to that profile to merge it, or send the expert new cards."
-        )
+        raise InputError(Message("panel.other_cards", theirs=profile, ours=profile_label(study)), source)
 
 
 def profile_label(study: StudyFile) -> str:
-    return f"{study.profile.name} ({study.profile.fingerprint})"
+    """What decides the figures on the cards: the profile, and the road's limit if one is set."""
+    limit_kmh = PanelStore(study).card_settings.road_limit_kmh
+    return study.profile.label + (f" on a {limit_kmh:.0f} km/h road" if limit_kmh else "")
 
 
 def read_returned_pack(study: StudyFile, path: Path) -> Pack:
@@ -110,22 +116,35 @@ def read_returned_pack(study: StudyFile, path: Path) -> Pack:
 
 
 def unseen_judgements(store: PanelStore, pack: Pack) -> list[Judgement]:
-    known = {judgement.id for judgement in store.log.select("expert = ?", pack.expert.id)}
+    known = {judgement.id for judgement in store.log.history(pack.expert.id)}
     return [judgement for judgement in pack.panel.log.select() if judgement.id not in known]
 
 
+def brings_news(store: PanelStore, pack: Pack) -> bool:
+    """Whether the pack has an answer or a clip's rating that the study lacks."""
+    return bool(unseen_judgements(store, pack) or store.check.unseen(pack.panel.check))
+
+
 def merge_packs(store: PanelStore, packs: Sequence[Pack]) -> list[Merged]:
-    """All or none. Nothing in the study is overwritten, so repeats and order make no difference."""
+    """Merges all or none. Nothing in the study is overwritten, so repeats and order make no difference."""
     merged = []
     with store.study.transaction():
         for pack in packs:
             sender, unseen = pack.expert, unseen_judgements(store, pack)
-            expert = store.expert(sender.id) or store.admit(sender.id, sender.name, sender.number)
+            expert = store.expert(sender.id) or store.admit(sender)
             if sender.invited_round not in store.rounds():
                 store.add_feedback(sender.invited_round, pack.panel.feedback(sender.invited_round))
             store.log.absorb(unseen)
-            merged.append(Merged(str(pack.path), expert, len({(each.round, each.rule) for each in unseen})))
+            store.check.absorb(clip_ratings := store.check.unseen(pack.panel.check))
+            new_count = len({(j.round, j.rule) for j in unseen}) + len({row[:3] for row in clip_ratings})
+            is_whole = store.check.knows_clips_of(pack.panel.check)
+            note = None if is_whole else Message("panel.unknown_clips", source=pack.path)
+            merged.append(Merged(str(pack.path), expert, new_count, note))
     return merged
+
+
+def _sittings(store: PanelStore, expert: Expert) -> dict[int, Sitting]:
+    return {round_: each for round_ in store.rounds() if (each := store.sitting(expert, round_))}
 
 
 def _is_in_range(judgement: Judgement) -> bool:

@@ -1,11 +1,11 @@
 """Who has rated what, and what each round has changed."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from roadjury.engine.panel.alpha import ordinal_alpha
-from roadjury.engine.panel.owa import Quantifier
+from roadjury.engine.panel.evidence import RoundSummary
 from roadjury.engine.panel.panel import flipped_rules
 from roadjury.sessions.panel.judgements import Kind
 from roadjury.sessions.panel.store import Expert, PanelStore
@@ -21,21 +21,6 @@ class ExpertProgress:
     cannot_judge: int
 
 
-@dataclass(frozen=True)
-class RoundSummary:
-    """Of the included experts. An alpha that cannot be measured is NaN."""
-
-    round: int
-    rules: int
-    experts_done: int
-    ratings_changed: int
-    classes_changed: int
-    alpha_before: float
-    """On this round's rules."""
-    alpha_after: float
-    alpha_all_rules: float
-
-
 def expert_progress(store: PanelStore) -> list[ExpertProgress]:
     """Answers in each expert's present round; proposals and abstentions over all rounds."""
     experts = store.experts()
@@ -49,21 +34,27 @@ def expert_progress(store: PanelStore) -> list[ExpertProgress]:
     return progress
 
 
-def summarise_rounds(store: PanelStore, quantifier: Quantifier) -> list[RoundSummary]:
-    members, summaries = [expert.id for expert in store.members()], []
-    before = replace(store.panel(0), quantifier=quantifier)
+def summarise_rounds(store: PanelStore) -> list[RoundSummary]:
+    """Each round's response and effect, among the members."""
+    members, protocol, summaries = store.members(), store.protocols()[-1], []
+    invited_rounds = np.array([expert.invited_round for expert in members])
+    before = store.panel(0, members)
     for round_ in store.rounds():
-        rules, after = store.round_rules(round_), replace(store.panel(round_), quantifier=quantifier)
+        rules, after = store.round_rules(round_), store.panel(round_, members)
+        answered = store.log.sheets([expert.id for expert in members], round_).kinds[:, rules] > 0
         summaries.append(
             RoundSummary(
                 round_,
                 len(rules),
-                int(store.log.sheets(members, round_).kinds[:, rules].all(axis=1).sum()),
+                int((answered.any(axis=1) | (invited_rounds >= round_)).sum()),
+                int(answered.any(axis=1).sum()),
+                int(answered.all(axis=1).sum()),
                 int(((before.ratings > 0) & (before.ratings != after.ratings)).sum()),
                 len(flipped_rules(before.rule_base, after.rule_base)),
-                float(ordinal_alpha(before.votes[rules])),
-                float(ordinal_alpha(after.votes[rules])),
-                float(ordinal_alpha(after.votes)),
+                float(ordinal_alpha(before.own_votes[rules])),
+                float(ordinal_alpha(after.own_votes[rules])),
+                float(ordinal_alpha(after.own_votes)),
+                int(protocol.is_settled(after.own_votes).sum()),
             )
         )
         before = after

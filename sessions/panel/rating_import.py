@@ -2,17 +2,23 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from enum import Enum, auto
 from itertools import count
 from pathlib import Path
+from typing import NamedTuple
 
 from roadjury.engine.errors import InputError
+from roadjury.engine.messages import Message
 from roadjury.engine.panel.panel import Panel
+from roadjury.engine.style.profile import Profile
+from roadjury.sessions.panel.copies import original_author
 from roadjury.sessions.panel.judgements import Answer
 from roadjury.sessions.panel.packs import Merged, Pack, merge_packs
 from roadjury.sessions.panel.rating_sources import Delivery, rating_files, read_delivery
 from roadjury.sessions.panel.rating_tables import Submission
-from roadjury.sessions.panel.store import MAX_NAME_LENGTH, Expert, PanelStore
+from roadjury.sessions.panel.roster import MAX_NAME_LENGTH, Expert
+from roadjury.sessions.panel.store import PanelStore
 from roadjury.sessions.storage.files import PACK_SUFFIX, STUDY_SUFFIX
 from roadjury.sessions.study import Study
 
@@ -25,62 +31,87 @@ class IfDifferent(Enum):
     NEW_EXPERT = auto()
 
 
+class Gathered(NamedTuple):
+    """A study, packs and tables together, in memory alone."""
+
+    store: PanelStore
+    refusals: list[InputError]
+    notes: list[Message]
+    knows_profile: bool
+    """False for tables alone, which do not say what their terms meant."""
+
+
 def differences(store: PanelStore, submission: Submission) -> int:
     """On how many rules the table contradicts its expert's answers in the study."""
     if not (expert := _author(store, submission)):
         return 0
-    standing = _standing(store, expert, _round_of(store, submission, expert))
+    standing = store.log.answers(expert.id, _round_of(store, submission, expert))
     return sum(_contradicts(answer, standing.get(rule)) for rule, answer in submission.answers.items())
+
+
+def attributed(store: PanelStore, delivery: Delivery, submission: Submission) -> Submission:
+    """The submission, under the id of the study's expert whose table it is a copy of, if there is one."""
+    if submission.name not in delivery.named_after_file or _author(store, submission):
+        return submission
+    author = original_author(store, submission)
+    return replace(submission, expert_id=author.id) if author else submission
 
 
 def import_delivery(
     store: PanelStore, delivery: Delivery, decide: Callable[[Submission, int], IfDifferent]
 ) -> list[Merged]:
-    """All or nothing. `decide` hears of each table that contradicts the study, and on how many rules."""
+    """Imports all or nothing. `decide` hears of each table that contradicts the study, and how often."""
     asked: dict[int, set[int]] = defaultdict(set)
     for submission in delivery.submissions:
         asked[submission.round or 1].update(submission.answers)
     with store.study.transaction():
         merged = merge_packs(store, delivery.packs)
-        for submission in delivery.submissions:
+        for given in delivery.submissions:
+            submission = attributed(store, delivery, given)
             if submission.round and submission.round not in store.rounds():
                 store.open_round(asked[submission.round], submission.round)
             different = differences(store, submission)
             choice = decide(submission, different) if different else IfDifferent.KEEP
-            merged.append(Merged(submission.source, *_import_submission(store, submission, choice)))
+            expert, new_count = _import_submission(store, submission, choice)
+            is_copy = submission is not given and choice != IfDifferent.NEW_EXPERT
+            note = Message("panel.copy_of_table", source=given.source, name=expert.name) if is_copy else None
+            merged.append(Merged(submission.source, expert, new_count, note))
     return merged
 
 
-def gather_ratings(paths: Sequence[Path]) -> tuple[PanelStore, list[str]]:
-    """A study, packs and tables together, in memory alone; and a message for each refusal."""
+def gather_ratings(paths: Sequence[Path], profile: Profile | None = None) -> Gathered:
+    """The ratings in a study, packs and tables. `profile` is what the tables were filled in under."""
     files, refusals = rating_files(paths), []
     studies = [path for path in files if path.suffix.lower() == STUDY_SUFFIX]
     if len(studies) > 1:
-        raise InputError(f"{studies[1]}: give one study at a time; {studies[0]} came first.")
+        raise InputError(Message("panel.two_studies", first=studies[0]), studies[1])
     study = Study.read(studies[0]) if studies else _stand_in(files)
     study.tolerate_problems()
-    store = study.panel
+    if profile and study.id and profile.label != study.profile.label:
+        raise InputError(Message("panel.own_profile", given=profile.label, own=study.profile.label))
+    if profile:
+        study.profile = profile
 
     def keep(submission: Submission, different: int) -> IfDifferent:
+        name = (_author(study.panel, submission) or submission).name
         refusals.append(
-            f"{submission.source}: {different} of its answers differ from those that {submission.name} "
-            "gives in another file, and were left out."
+            InputError(Message("panel.answers_differ", count=different, name=name), submission.source)
         )
         return IfDifferent.KEEP
 
     delivery = read_delivery(study, [path for path in files if path not in studies])
-    import_delivery(store, delivery, keep)
-    return store, delivery.refusals + refusals
+    notes = [each.note for each in import_delivery(study.panel, delivery, keep) if each.note]
+    return Gathered(study.panel, delivery.refusals + refusals, notes, bool(study.id or profile))
 
 
 def read_panel(paths: Sequence[Path]) -> Panel:
     """The panel of a study, packs and tables, all of which must be usable."""
-    store, refusals = gather_ratings(paths)
-    if not refusals and not store.panel().has_ratings:
-        refusals.append(f"{', '.join(map(str, paths))}: nobody has rated anything yet.")
+    store, refusals, _, knows_profile = gather_ratings(paths)
     if refusals:
-        raise InputError("\n".join(refusals))
-    return store.panel()
+        raise InputError(Message("panel.several", refusals=refusals))
+    if not (panel := store.panel()).has_ratings:
+        raise InputError(Message("panel.nothing_rated"), ", ".join(map(str, paths)))
+    return panel if knows_profile else replace(panel, rated_under=None)
 
 
 def _import_submission(store: PanelStore, submission: Submission, choice: IfDifferent) -> tuple[Expert, int]:
@@ -88,9 +119,9 @@ def _import_submission(store: PanelStore, submission: Submission, choice: IfDiff
     expert = None if choice == IfDifferent.NEW_EXPERT else _author(store, submission)
     expert = expert or store.add_expert(_free_name(store, submission.name))
     round_ = _round_of(store, submission, expert)
-    standing = _standing(store, expert, round_)
+    standing = store.log.answers(expert.id, round_)
     # A table that names no round may be an old one again, which answers nothing anew.
-    repeated = {} if submission.round else _standing(store, expert, 1)
+    repeated = {} if submission.round else store.log.answers(expert.id, 1)
     answers = {}
     for rule, answer in submission.answers.items():
         before = standing.get(rule) or repeated.get(rule) or Answer()
@@ -116,6 +147,7 @@ def _stand_in(files: Sequence[Path]) -> Study:
                 continue  # `read_delivery` reports it.
             study.database.path, study.profile = Path(f"{pack.study_name}{STUDY_SUFFIX}"), pack.profile
             study.set_setting("id", pack.id)
+            study.panel.card_settings = pack.panel.card_settings
             break
     return study
 
@@ -131,10 +163,6 @@ def _author(store: PanelStore, submission: Submission) -> Expert | None:
 
 def _round_of(store: PanelStore, submission: Submission, expert: Expert) -> int:
     return submission.round or (store.last_round() if expert.invited_round > 1 else 1)
-
-
-def _standing(store: PanelStore, expert: Expert, round_: int) -> dict[int, Answer]:
-    return {j.rule: j.answer for j in store.log.standing("expert = ? AND round = ?", expert.id, round_)}
 
 
 def _verdict(answer: Answer) -> tuple[bool, int]:

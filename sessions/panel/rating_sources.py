@@ -8,9 +8,10 @@ from pathlib import Path
 from roadjury.engine.errors import InputError
 from roadjury.engine.progress import Progress, ignore_progress
 from roadjury.engine.trips.result_tables import is_result_table
+from roadjury.sessions.panel.copies import original_name
 from roadjury.sessions.panel.packs import Pack, check_origin, read_returned_pack
 from roadjury.sessions.panel.rating_tables import Submission, is_rating_table, read_rating_file
-from roadjury.sessions.panel.store import MAX_NAME_LENGTH, tidy_name
+from roadjury.sessions.panel.roster import MAX_NAME_LENGTH, tidy_name
 from roadjury.sessions.storage.files import PACK_SUFFIX
 from roadjury.sessions.study_file import StudyFile
 
@@ -24,11 +25,13 @@ class Delivery:
 
     packs: list[Pack] = field(default_factory=list)
     submissions: list[Submission] = field(default_factory=list)
-    refusals: list[str] = field(default_factory=list)
+    refusals: list[InputError] = field(default_factory=list)
+    named_after_file: set[str] = field(default_factory=set)
+    """The names that were taken from files, whose tables may be copies of others."""
 
 
 def read_delivery(study: StudyFile, paths: Iterable[Path], progress: Progress = ignore_progress) -> Delivery:
-    """A folder stands for the packs and tables in it. One bad file does not stop the rest."""
+    """The packs and tables in files and folders. One bad file does not stop the rest."""
     delivery, files = Delivery(), rating_files(paths)
     for index, path in enumerate(files):
         progress(index / len(files))
@@ -40,11 +43,14 @@ def read_delivery(study: StudyFile, paths: Iterable[Path], progress: Progress = 
             for submission in submissions:
                 if submission.origin and study.id:
                     check_origin(study, submission.source, *submission.origin)
-                submission.name = submission.name or _name_after(path, files)
+                if not submission.name:
+                    submission.name = _name_after(path, files)
+                    delivery.named_after_file.add(submission.name)
             delivery.submissions += submissions
         except InputError as error:
-            delivery.refusals.append(str(error))
-    delivery.submissions.sort(key=lambda submission: submission.round or 0)
+            delivery.refusals.append(error)
+    # An original goes before its copies.
+    delivery.submissions.sort(key=lambda s: (s.round or 0, original_name(s.name) != s.name.casefold()))
     return delivery
 
 

@@ -1,43 +1,38 @@
-"""A study's panel: its experts, rounds and ratings, and the rule bases that come of them."""
+"""A study's panel: its rounds and ratings, and the rule bases that come of them."""
 
 import json
-import unicodedata
-import uuid
-from collections.abc import Iterable
-from datetime import datetime
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, replace
+from datetime import date
 from typing import NamedTuple
 
 import numpy as np
 
-from roadjury.engine.arrays import Ints
 from roadjury.engine.errors import InputError
 from roadjury.engine.fuzzy.rules import RULE_COUNT, RuleBase, published_rule_base
+from roadjury.engine.messages import Message
 from roadjury.engine.panel.owa import DEFAULT_QUANTIFIER, Quantifier
-from roadjury.engine.panel.panel import Panel, pseudonym
-from roadjury.sessions.panel.judgements import MAX_ROUNDS, Answer, Conflict, JudgementLog, Kind
+from roadjury.engine.panel.panel import Panel
+from roadjury.engine.panel.protocol import Protocol
+from roadjury.sessions.panel.check_round import CheckRoundStore
+from roadjury.sessions.panel.frozen import FrozenRuleBases
+from roadjury.sessions.panel.judgements import MAX_ROUNDS, Answer, Conflict, Kind
+from roadjury.sessions.panel.protocol import CardSettings
+from roadjury.sessions.panel.roster import (
+    MAX_EXPERTS,
+    MAX_NAME_LENGTH,
+    Expert,
+    Roster,
+    limited_text,
+    tidy_name,
+)
 from roadjury.sessions.storage.file_format import Topic
 from roadjury.sessions.study_file import StudyFile
 
-MAX_EXPERTS = 1000
-MAX_NAME_LENGTH = 120
+__all__ = ["MAX_EXPERTS", "MAX_NAME_LENGTH", "tidy_name"]
+
 LIVE, PUBLISHED = "live", "published"
 """Keys of `PanelStore.rule_bases`."""
-
-
-class Expert(NamedTuple):
-    """A row of the expert table; see schema/panel.sql."""
-
-    id: str
-    number: int
-    name: str
-    included: bool
-    removed: bool
-    invited_round: int
-    is_simulated: bool = False
-
-    @property
-    def pseudonym(self) -> str:
-        return pseudonym(self.number)
 
 
 class Feedback(NamedTuple):
@@ -53,89 +48,79 @@ class Vote(NamedTuple):
     weight: float
 
 
-class PanelStore:
-    """`study.panel`: the experts, their ratings round by round, and the rule bases."""
+class Sitting(NamedTuple):
+    """Where an expert is among a round's cards."""
+
+    deck: tuple[int, ...]
+    """The rules on the cards, in this expert's order."""
+    position: int
+    """The card on show; past the last one comes the review."""
+    is_short: bool
+
+
+class PanelStore(Roster):
+    """`study.panel`: the experts, their ratings round by round, the check round and the rule bases."""
 
     def __init__(self, study: StudyFile) -> None:
-        self.study = study
-        self.log = JudgementLog(study)
+        super().__init__(study)
+        self.check = CheckRoundStore(study)
+        self.frozen = FrozenRuleBases(study)
 
-    # Experts
+    # What the facilitator settles
 
-    def experts(self, *, with_removed: bool = False) -> list[Expert]:
-        rows = self.study.database.query(
-            "SELECT * FROM expert WHERE ? OR NOT removed ORDER BY number", (with_removed,)
-        )
-        return [Expert(*row) for row in rows]
+    @property
+    def card_settings(self) -> CardSettings:
+        return CardSettings(**self.study.setting("cards", {}))
 
-    def expert(self, expert_id: str) -> Expert | None:
-        rows = self.study.database.query("SELECT * FROM expert WHERE id = ?", (expert_id,))
-        return Expert(*rows[0]) if rows else None
+    @card_settings.setter
+    def card_settings(self, settings: CardSettings) -> None:
+        if settings.road_limit_kmh != self.card_settings.road_limit_kmh and self.has_ratings():
+            raise InputError(Message("panel.road_limit_fixed"))
+        self.study.set_setting("cards", asdict(settings), Topic.PANEL)
 
-    def expert_named(self, name: str) -> Expert | None:
-        key = tidy_name(name).casefold()
-        rows = self.study.database.query("SELECT id, name FROM expert WHERE NOT removed")
-        return next((self.expert(id_) for id_, known in rows if known.casefold() == key), None)
+    def protocols(self) -> tuple[Protocol, ...]:
+        """Every protocol that has applied, oldest first. Until one is set, the default."""
+        return tuple(Protocol(**each) for each in self.study.setting("protocols", [{}]))
 
-    def add_expert(self, name: str, ratings: Ints | None = None, *, is_simulated: bool = False) -> Expert:
-        """`ratings`, shape (135,), become their answers in round one."""
-        with self.study.transaction():
-            expert = self.admit(uuid.uuid4().hex, self._checked_name(name))._replace(
-                is_simulated=is_simulated
-            )
-            self.update([expert], "is_simulated", is_simulated)
-            if ratings is not None:
-                answers = {rule: Answer(Kind.RATED, term) for rule, term in enumerate(ratings) if term}
-                self.log.record(expert.id, 1, answers)
-        return expert
+    def set_protocol(self, protocol: Protocol) -> None:
+        """Dates the protocol. An earlier one stays on record if anybody has rated since it was set."""
+        answers = self.log.count()
+        new = replace(protocol, purpose=limited_text(protocol.purpose), set_on="", answers_before=0)
+        if (last := self.protocols()[-1]).set_on and replace(last, set_on="", answers_before=0) == new:
+            return
+        kept = [each for each in self.protocols() if each.set_on and each.answers_before < answers]
+        kept.append(replace(new, set_on=date.today().isoformat(), answers_before=answers))
+        self.study.set_setting("protocols", list(map(asdict, kept)), Topic.PANEL)
 
-    def admit(self, expert_id: str, name: str, number: int | None = None) -> Expert:
-        """An expert who has an id already. They keep their number too if it is free."""
-        with self.study.database.transaction() as changes:
-            taken = {row[0] for row in self.study.database.query("SELECT number FROM expert")}
-            if len(taken) >= MAX_EXPERTS:
-                raise InputError(f"A study holds at most {MAX_EXPERTS:,} experts.")
-            if number is None or number in taken:
-                number = max(taken, default=0) + 1
-            changes.execute(
-                "INSERT INTO expert (id, number, name) VALUES (?, ?, ?)", (expert_id, number, name)
-            )
-        return Expert(expert_id, number, name, True, False, 1)
+    @property
+    def quantifier(self) -> Quantifier:
+        stored = self.study.setting("quantifier")
+        return Quantifier(*stored) if stored else DEFAULT_QUANTIFIER
 
-    def rename(self, expert: Expert, name: str) -> None:
-        self.update([expert], "name", self._checked_name(name, expert.id))
+    @quantifier.setter
+    def quantifier(self, quantifier: Quantifier) -> None:
+        self.study.set_setting("quantifier", [quantifier.a, quantifier.b], Topic.PANEL)
 
-    def update(self, experts: Iterable[Expert], column: str, value: object) -> None:
-        """Sets `included`, `removed` or another column. No rating is ever deleted."""
-        with self.study.database.transaction() as changes:
-            changes.executemany(
-                f"UPDATE expert SET {column} = ? WHERE id = ?", [(value, e.id) for e in experts]
-            )
+    @property
+    def agenda(self) -> list[int]:
+        """The rules that the facilitator has put on the next round's agenda."""
+        return self.study.setting("agenda", [])
 
-    def _checked_name(self, name: str, own_id: str = "") -> str:
-        name = tidy_name(name)
-        if not 0 < len(name) <= MAX_NAME_LENGTH:
-            raise InputError(f"An expert needs a name of 1 to {MAX_NAME_LENGTH} characters.")
-        if (namesake := self.expert_named(name)) and namesake.id != own_id:
-            raise InputError(f"The panel already has an expert called “{namesake.name}”.")
-        return name
+    @agenda.setter
+    def agenda(self, rules: Iterable[int]) -> None:
+        self.study.set_setting("agenda", sorted(set(map(int, rules))), Topic.PANEL)
 
     # Rounds
 
     def rounds(self) -> list[int]:
-        return [
-            1,
-            *(
-                row[0]
-                for row in self.study.database.query("SELECT DISTINCT round FROM round_rule ORDER BY 1")
-            ),
-        ]
+        further = self.study.database.query("SELECT DISTINCT round FROM round_rule ORDER BY 1")
+        return [1, *(row[0] for row in further)]
 
     def last_round(self) -> int:
         return self.study.database.query("SELECT ifnull(max(round), 1) FROM round_rule")[0][0]
 
     def round_for(self, expert: Expert) -> int:
-        """The latest, but a latecomer finishes the blind first round before seeing others' answers."""
+        """The expert's present round: the latest, but a latecomer finishes the blind first round first."""
         is_ready = expert.invited_round > 1 or self.log.sheets([expert.id], 1).kinds.all()
         return self.last_round() if is_ready else 1
 
@@ -148,27 +133,31 @@ class PanelStore:
         return [row[0] for row in rows]
 
     def feedback(self, round_: int) -> dict[int, Feedback]:
-        """By rule; nothing in round one."""
+        """What the experts see of the panel, by rule, without the held-back comments."""
+        held = self.held_comments()
         rows = self.study.database.query(
             "SELECT rule, votes, comments FROM round_rule WHERE round = ?", (round_,)
         )
-        return {rule: Feedback(tuple(json.loads(v)), tuple(json.loads(c))) for rule, v, c in rows}
+        return {
+            rule: Feedback(
+                tuple(json.loads(votes)), tuple(t for t in json.loads(texts) if (rule, t) not in held)
+            )
+            for rule, votes, texts in rows
+        }
 
     def open_round(self, rules: Iterable[int], number: int | None = None) -> int:
-        """A further round on `rules`, by default the next. Returns its number."""
+        """Opens a further round on `rules`, by default the next, and returns its number."""
         number = number or self.last_round() + 1
         if number > MAX_ROUNDS:
-            raise InputError(f"A study holds at most {MAX_ROUNDS} rounds.")
-        votes = self.panel(number - 1).votes
-        comments = self.comments(up_to_round=number - 1)
-        members = {expert.id for expert in self.members()}
-        feedback = {}
-        for rule in map(int, rules):
-            texts = {text for expert_id, text in comments.get(rule, {}).items() if expert_id in members}
-            # In alphabetical order, so that a comment's place does not give its author away.
-            feedback[rule] = Feedback(tuple(votes[rule].tolist()), tuple(sorted(texts)))
+            raise InputError(Message("panel.too_many_rounds", most=MAX_ROUNDS))
+        votes, comments = self.panel(number - 1).votes, self.members_comments(number - 1)
+        feedback = {
+            rule: Feedback(tuple(votes[rule].tolist()), tuple(comments.get(rule, ())))
+            for rule in map(int, rules)
+        }
         with self.study.database.transaction() as changes:
             self.add_feedback(number, feedback)
+            self.agenda = set(self.agenda).difference(feedback)
             begun = "id IN (SELECT expert FROM judgement WHERE kind > 0)"
             changes.execute(f"UPDATE expert SET invited_round = ? WHERE {begun}", (number,))
         return number
@@ -178,34 +167,32 @@ class PanelStore:
         with self.study.database.transaction() as changes:
             changes.executemany("INSERT INTO round_rule VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING", rows)
 
-    # Ratings
+    def sitting(self, expert: Expert, round_: int) -> Sitting | None:
+        query = "SELECT deck, position, is_short FROM sitting WHERE expert = ? AND round = ?"
+        rows = self.study.database.query(query, (expert.id, round_))
+        return next((Sitting(tuple(deck), position, bool(short)) for deck, position, short in rows), None)
 
-    @property
-    def quantifier(self) -> Quantifier:
-        stored = self.study.setting("quantifier")
-        return Quantifier(*stored) if stored else DEFAULT_QUANTIFIER
+    def save_sitting(self, expert: Expert, round_: int, sitting: Sitting) -> None:
+        with self.study.database.transaction() as changes:
+            row = (expert.id, round_, sitting.is_short, bytes(sitting.deck), sitting.position)
+            changes.execute("INSERT OR REPLACE INTO sitting VALUES (?, ?, ?, ?, ?)", row)
 
-    @quantifier.setter
-    def quantifier(self, quantifier: Quantifier) -> None:
-        self.study.set_setting("quantifier", [quantifier.a, quantifier.b], Topic.PANEL)
+    # Ratings and comments
 
-    def members(self) -> list[Expert]:
-        """The experts who count, in the order of `panel()`."""
-        return [expert for expert in self.experts() if expert.included]
-
-    def panel(self, up_to_round: int = MAX_ROUNDS) -> Panel:
-        """An answer in a later round takes the place of the same expert's earlier one."""
-        members = self.members()
-        ratings = self.log.latest([expert.id for expert in members], up_to_round).terms
-        names, pseudonyms = tuple(e.name for e in members), tuple(e.pseudonym for e in members)
-        return Panel(names, pseudonyms, ratings, self.quantifier)
+    def panel(self, up_to_round: int = MAX_ROUNDS, experts: Sequence[Expert] | None = None) -> Panel:
+        """The ratings of `experts`, by default the members. Later rounds replace earlier ones."""
+        experts = self.members() if experts is None else experts
+        kinds, terms = self.log.latest([expert.id for expert in experts], up_to_round)
+        names, pseudonyms = tuple(e.name for e in experts), tuple(e.pseudonym for e in experts)
+        is_proposal = kinds == Kind.ACCEPTED_PROPOSAL.value
+        return Panel(names, pseudonyms, terms, self.quantifier, is_proposal, self.study.profile.label)
 
     def has_ratings(self) -> bool:
-        """Excluded experts' ratings count here."""
-        return bool(self.log.latest([expert.id for expert in self.experts()]).terms.any())
+        """Whether anybody on the list has rated, even if they are excluded."""
+        return bool(self.who_rated(self.experts()))
 
     def unanswered_count(self) -> int:
-        """Of the rules that no included expert has answered. "Cannot judge" is an answer."""
+        """The number of rules that no member has answered. "Cannot judge" is an answer."""
         kinds = self.log.latest([expert.id for expert in self.members()]).kinds
         return int(np.count_nonzero(~kinds.any(axis=0)))
 
@@ -221,14 +208,29 @@ class PanelStore:
         return sorted((vote for vote in votes if any(vote.answer)), key=lambda vote: -vote.answer.term)
 
     def comments(self, rule: int | None = None, up_to_round: int = MAX_ROUNDS) -> dict[int, dict[str, str]]:
-        """By rule and expert's id: their comment of the last round in which they left one."""
-        commented = """(expert, round, rule) IN (SELECT expert, round, rule FROM judgement
-                       WHERE comment != '' AND rule = ifnull(?, rule) AND round <= ?)"""
+        """Each expert's comment of the last round in which they left one, by rule and expert's id."""
         found: dict[int, dict[str, str]] = {}
-        for judgement in sorted(self.log.standing(commented, rule, up_to_round), key=lambda j: j.round):
-            if judgement.comment:
-                found.setdefault(judgement.rule, {})[judgement.expert] = judgement.comment
+        for judgement in sorted(self.log.commented(rule, up_to_round), key=lambda each: each.round):
+            found.setdefault(judgement.rule, {})[judgement.expert] = judgement.comment
         return found
+
+    def members_comments(self, up_to_round: int = MAX_ROUNDS) -> dict[int, list[str]]:
+        """The members' comments by rule, in alphabetical order, so that no place gives an author away."""
+        members = {expert.id for expert in self.members()}
+        return {
+            rule: sorted({text for expert_id, text in texts.items() if expert_id in members})
+            for rule, texts in sorted(self.comments(up_to_round=up_to_round).items())
+        }
+
+    def held_comments(self) -> set[tuple[int, str]]:
+        """The rule and text of each comment that the facilitator keeps from the other experts."""
+        return {(rule, text) for rule, text in self.study.database.query("SELECT * FROM held_comment")}
+
+    def hold_comment(self, rule: int, text: str, *, held: bool = True) -> None:
+        hold = "INSERT OR IGNORE INTO held_comment VALUES (?, ?)"
+        release = "DELETE FROM held_comment WHERE rule = ? AND comment = ?"
+        with self.study.database.transaction() as changes:
+            changes.execute(hold if held else release, (rule, text))
 
     def conflicts(self) -> list[Conflict]:
         present = {expert.id for expert in self.experts()}
@@ -237,15 +239,11 @@ class PanelStore:
     # Rule bases
 
     def rule_bases(self) -> dict[str, RuleBase]:
-        """By key: the live consensus once somebody has rated, the published one, then the frozen ones."""
+        """The live consensus once somebody has rated, the published rules, then the frozen ones, by key."""
         panel = self.panel()
         bases = {LIVE: panel.rule_base} if panel.has_ratings else {}
-        bases[PUBLISHED] = published_rule_base()
-        for name, values in self.study.database.query(
-            "SELECT name, rule_values FROM frozen_rule_base ORDER BY rowid"
-        ):
-            bases[frozen_key(name)] = RuleBase(name, np.frombuffer(values, "<f8"))
-        return bases
+        frozen = {key: each.rule_base for key, each in self.frozen.by_key().items()}
+        return bases | {PUBLISHED: published_rule_base()} | frozen
 
     def in_use(self) -> tuple[str, RuleBase]:
         """The key and rule base that judge the trips: those chosen, else the panel's once it is complete."""
@@ -259,29 +257,9 @@ class PanelStore:
     def use_rule_base(self, key: str) -> None:
         self.study.set_setting("rule_base", key, Topic.PANEL)
 
-    def freeze(self, name: str) -> None:
-        """Keeps the live consensus under `name`, for good."""
-        name, live = tidy_name(name), self.panel().rule_base
-        if not 0 < len(name) <= MAX_NAME_LENGTH:
-            raise InputError(f"A rule base needs a name of 1 to {MAX_NAME_LENGTH} characters.")
-        if name.casefold() in (base.name.casefold() for base in self.rule_bases().values()):
-            raise InputError(f"There is already a rule base called “{name}”. Choose another name.")
-        origin = f"{live.name}, round {self.last_round()}; frozen {datetime.now():%Y-%m-%d %H:%M}"
-        with self.study.database.transaction() as changes:
-            values = live.values.astype("<f8").tobytes()
-            changes.execute("INSERT INTO frozen_rule_base VALUES (?, ?, ?)", (name, values, origin))
+    def freeze(self, name: str) -> str:
+        """Keeps the live consensus and its evidence under `name`, for good. Returns its key."""
+        from roadjury.sessions.panel.evidence import rules_document
 
-    def origins(self) -> dict[str, str]:
-        """By key: when, and from what, each frozen rule base was made."""
-        return {
-            frozen_key(n): o
-            for n, o in self.study.database.query("SELECT name, origin FROM frozen_rule_base")
-        }
-
-
-def frozen_key(name: str) -> str:
-    return f"frozen:{name}"
-
-
-def tidy_name(name: str) -> str:
-    return unicodedata.normalize("NFC", " ".join(name.split()))
+        with self.study.transaction():
+            return self.frozen.add(rules_document(self, LIVE), name)

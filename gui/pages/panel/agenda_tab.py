@@ -69,7 +69,10 @@ class AgendaTab(QWidget):
     def refresh(self) -> None:
         self._measure_usage()
         panel = self._store.panel()
-        agenda, styles = draw_up_agenda(panel, self._usage), panel.rule_base.styles
+        agenda, styles = (
+            draw_up_agenda(panel.own_votes, panel.rule_base.values, self._usage),
+            panel.rule_base.styles,
+        )
         usage = [None] * RULE_COUNT if self._usage is None else self._usage.tolist()
         figures = (styles, agenda.priority, agenda.spread_steps, agenda.boundary_steps, usage)
         items = [_Item(*each) for each in zip(range(RULE_COUNT), *figures, strict=True)]

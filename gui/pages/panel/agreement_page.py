@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QTabWidget
 
 from roadjury.engine.panel.agreement import WIDE_SPAN, ExpertFigures, measure_agreement, spans
 from roadjury.engine.panel.alpha import describe_alpha
+from roadjury.engine.panel.evidence import RoundSummary
 from roadjury.engine.text import counted
 from roadjury.gui.pages.page import Page
 from roadjury.gui.pages.panel.agenda_tab import AgendaTab
@@ -20,7 +21,7 @@ from roadjury.gui.widgets.basics import STRETCH, Figure, boxed, button, card, co
 from roadjury.gui.widgets.deferred import Deferred
 from roadjury.gui.widgets.table import Column, RecordTable
 from roadjury.gui.widgets.theme import colours
-from roadjury.sessions.panel.progress import RoundSummary, summarise_rounds
+from roadjury.sessions.panel.progress import summarise_rounds
 from roadjury.sessions.panel.store import Expert
 
 
@@ -96,7 +97,7 @@ class AgreementPage(Page):
             return
         self.show_content()
         panel = self._store.panel()
-        agreement, rounds = measure_agreement(panel), summarise_rounds(self._store, panel.quantifier)
+        agreement, rounds = measure_agreement(panel), summarise_rounds(self._store)
         self.alpha.value.setText(_figure("{:.3f}", agreement.alpha))
         self.alpha.caption.setText(f"ordinal alpha: {describe_alpha(agreement.alpha)}")
         self.interval.value.setText(_figure("{:.2f} to {:.2f}", agreement.alpha_low, agreement.alpha_high))

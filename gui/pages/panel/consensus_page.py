@@ -1,6 +1,6 @@
 """The consensus map: what the panel makes of every rule, and how that depends on the way it is combined."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -22,6 +22,7 @@ from roadjury.gui.widgets import dialogs
 from roadjury.gui.widgets.basics import STRETCH, Choice, button, card, column, label, menu_button, row
 from roadjury.gui.widgets.theme import style_colour
 from roadjury.sessions.export.table_files import write_table
+from roadjury.sessions.panel.evidence import rules_document
 from roadjury.sessions.panel.export import ratings_table, rules_table
 from roadjury.sessions.panel.store import LIVE, PUBLISHED
 
@@ -123,7 +124,12 @@ class ConsensusPage(Page):
     def _show_detail(self) -> None:
         key, rule = self.shown.value, self.grid.rule or 0
         base, other = self._bases[key], self._bases[self.other.value]
-        lines = [(self._store.origins() | {PUBLISHED: _PUBLISHED_ORIGIN}).get(key, "")]
+        lines = [
+            (
+                {k: each.origin for k, each in self._store.frozen.by_key().items()}
+                | {PUBLISHED: _PUBLISHED_ORIGIN}
+            ).get(key, "")
+        ]
         if describe_value(other, rule) != describe_value(base, rule):
             lines.insert(0, f"{self.other.currentText()}: {describe_value(other, rule)}")
         self.detail.show_rule(rule, base, is_live=key == LIVE, aside="\n".join(filter(None, lines)))
@@ -140,13 +146,12 @@ class ConsensusPage(Page):
             self.notice.say(f"“{name}” is frozen. Both lists above the map now offer it.")
 
     def _export_rules(self) -> None:
-        panel = self._store.panel() if self.shown.value == LIVE else None
-        self._export("rules", partial(rules_table, self._bases[self.shown.value], panel))
+        self._export("rules", lambda: rules_table(rules_document(self._store, self.shown.value).rule_base))
 
     def _export_ratings(self, real_names: bool) -> None:
         self._export("ratings", partial(ratings_table, self._store, real_names=real_names))
 
-    def _export(self, what: str, table: Callable[[], Mapping[str, Any]]) -> None:
+    def _export(self, what: str, table: Callable[[], Any]) -> None:
         if path := dialogs.ask_save_path(
             self, f"Export the {what}", f"{self._store.study.name} {what}", _KINDS
         ):

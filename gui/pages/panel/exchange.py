@@ -64,7 +64,10 @@ class RatingImporter(QObject):
 
         # Untitled, so it offers no Cancel: a merge is one transaction, which cannot stop halfway.
         self._workspace.jobs.run(
-            f"merge {id(delivery)}", "", merge, lambda merged: self._report(merged, delivery.refusals + notes)
+            f"merge {id(delivery)}",
+            "",
+            merge,
+            lambda merged: self._report(merged, [*map(str, delivery.refusals), *notes]),
         )
 
     def _report(self, merged: list[Merged], problems: list[str]) -> None:

@@ -8,7 +8,11 @@ CREATE TABLE expert (
     included INTEGER NOT NULL DEFAULT 1,
     removed INTEGER NOT NULL DEFAULT 0,
     invited_round INTEGER NOT NULL DEFAULT 1,
-    is_simulated INTEGER NOT NULL DEFAULT 0
+    is_simulated INTEGER NOT NULL DEFAULT 0,
+    -- The facilitator's notes, which packs leave empty.
+    exclusion_reason TEXT NOT NULL DEFAULT '',
+    background TEXT NOT NULL DEFAULT '',
+    consent TEXT NOT NULL DEFAULT ''
 ) STRICT;
 
 -- Only ever appended to.
@@ -34,6 +38,13 @@ CREATE TABLE round_rule (
     votes TEXT NOT NULL,  -- JSON: nine counts
     comments TEXT NOT NULL,  -- JSON: texts, without names
     PRIMARY KEY (round, rule)
+) STRICT;
+
+-- Comments that the facilitator keeps from the other experts. Empty in a pack.
+CREATE TABLE held_comment (
+    rule INTEGER NOT NULL,
+    comment TEXT NOT NULL,
+    PRIMARY KEY (rule, comment)
 ) STRICT;
 
 -- Where an expert is among the cards.

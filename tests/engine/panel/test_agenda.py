@@ -14,7 +14,9 @@ def panel_with(**votes_by_rule):
 
 
 def test_unrated_split_and_borderline_rules_come_first():
-    agenda = draw_up_agenda(panel_with(r5=(0, 0), r7=(1, 6), r9=(6, 6)))
+    agenda = draw_up_agenda(
+        (panel := panel_with(r5=(0, 0), r7=(1, 6), r9=(6, 6))).votes, panel.rule_base.values
+    )
     assert agenda.ranked_rules[:3].tolist() == [5, 7, 9]
     assert agenda.spread_steps[7] == 2.5
     assert agenda.boundary_steps[9] == pytest.approx(0.3)
@@ -23,7 +25,8 @@ def test_unrated_split_and_borderline_rules_come_first():
 def test_of_two_equal_rules_the_one_that_trips_fire_comes_first():
     usage = np.zeros(135)
     usage[9] = 0.4
-    assert draw_up_agenda(panel_with(r7=(1, 6), r9=(1, 6)), usage).ranked_rules[:2].tolist() == [9, 7]
+    panel = panel_with(r7=(1, 6), r9=(1, 6))
+    assert draw_up_agenda(panel.votes, panel.rule_base.values, usage).ranked_rules[:2].tolist() == [9, 7]
 
 
 def test_usage_is_the_share_of_windows_that_fire_a_rule():

@@ -4,8 +4,9 @@ import pytest
 from roadjury.engine.errors import InputError
 from roadjury.engine.fuzzy.rules import published_rule_base
 from roadjury.engine.panel.owa import PRESETS
+from roadjury.sessions.panel.frozen import frozen_key
 from roadjury.sessions.panel.judgements import Answer, Kind
-from roadjury.sessions.panel.store import LIVE, frozen_key
+from roadjury.sessions.panel.store import LIVE
 from roadjury.sessions.study import Study
 
 
