@@ -6,6 +6,8 @@ import uuid
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from roadjury.engine.arrays import Ints
 from roadjury.engine.errors import InputError
 from roadjury.engine.messages import Message
@@ -67,8 +69,8 @@ class Roster:
         return self.who_rated([e for e in self.experts(with_removed=True) if e.removed or not e.included])
 
     def who_rated(self, experts: Sequence[Expert]) -> list[Expert]:
-        has_rated = self.log.latest([expert.id for expert in experts]).terms.any(axis=1)
-        return [expert for expert, rated in zip(experts, has_rated, strict=True) if rated]
+        terms = self.log.latest([expert.id for expert in experts]).terms
+        return [experts[at] for at in np.flatnonzero(terms.any(axis=1)).tolist()]
 
     def expert(self, expert_id: str) -> Expert | None:
         rows = self.study.database.query("SELECT * FROM expert WHERE id = ?", (expert_id,))

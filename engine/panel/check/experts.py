@@ -131,7 +131,8 @@ def _fit(predictors: Floats, ratings: Floats) -> _Fit:
     """The linear fit, with an intercept, of the ratings that are known. NaN if there are too few."""
     known = np.isfinite(ratings) & np.isfinite(predictors).all(axis=1)
     if known.sum() < FEWEST_RATED_CLIPS:
-        return _Fit(*np.full((2, predictors.shape[1]), np.nan), np.nan, 0)
+        unknown = np.full(predictors.shape[1], np.nan)
+        return _Fit(unknown, unknown, np.nan, 0)
     x, y = predictors[known] - predictors[known].mean(axis=0), ratings[known] - ratings[known].mean()
     # The tiny ridge gives an input that never varies a slope of 0 and a huge error.
     inverse = np.linalg.inv(x.T @ x + 1e-9 * np.eye(x.shape[1]))
