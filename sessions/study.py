@@ -1,6 +1,8 @@
 """The study: the one model that the window, the command line and scripts use."""
 
 from roadjury.engine.style.verdicts import Jury
+from roadjury.sessions.casework.store import CaseworkStore
+from roadjury.sessions.fleet.store import FleetStore
 from roadjury.sessions.panel.store import PanelStore
 from roadjury.sessions.roads.store import RoadStore
 from roadjury.sessions.storage.database import Database
@@ -25,6 +27,8 @@ class Study(StudyFile):
         self.trips = TripStore(self)
         self.roads = RoadStore(self)
         self.workload = WorkloadStore(self)
+        self.casework = CaseworkStore(self)
+        self.fleet = FleetStore(self)
         self._jury: tuple[list[int], Jury] | None = None
 
     @property

@@ -6,14 +6,14 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
-from roadjury.engine.errors import InputError
 from roadjury.engine.progress import Progress
 from roadjury.engine.text import counted
 from roadjury.engine.trips.trip import ReadOptions
 from roadjury.gui.state.jobs import Jobs
 from roadjury.sessions.study import Study
+from roadjury.sessions.trips.identities import Rule
+from roadjury.sessions.trips.importing import FileResult
 from roadjury.sessions.trips.log_files import ImportRequest
-from roadjury.sessions.trips.store import FileResult
 
 
 class Importer(QObject):
@@ -34,10 +34,10 @@ class Importer(QObject):
     def is_busy(self) -> bool:
         return any(key.startswith("import ") for key in self._jobs.running)
 
-    def add(self, paths: Sequence[Path]) -> None:
+    def add(self, paths: Sequence[Path], rules: Sequence[Rule] = ()) -> None:
         """Reads files and folders. A single trip opens; several appear on the Fleet page as they finish."""
         self.started.emit()
-        self._read(lambda: self._study.trips.requests_for(paths), open_single=True)
+        self._read(lambda: self._study.trips.requests_for(paths), open_single=True, rules=rules)
 
     def add_with_options(self, path: Path, options: ReadOptions) -> None:
         self._read(lambda: self._study.trips.requests_for([path], options), open_single=True)
@@ -55,29 +55,40 @@ class Importer(QObject):
         self._study.trips.forget_not_loaded(paths)
         self.refused.emit([])
 
-    def _read(self, requests: Callable[[], list[ImportRequest]], *, open_single: bool = False) -> None:
+    def _read(
+        self,
+        requests: Callable[[], list[ImportRequest]],
+        *,
+        open_single: bool = False,
+        rules: Sequence[Rule] = (),
+    ) -> None:
         trips = self._study.trips
         wanted: list[ImportRequest] = []
-        seen: dict[Path, list[int] | InputError] = {}
+        seen: list[FileResult] = []
 
         def work(progress: Progress) -> Iterator[FileResult]:
             wanted.extend(requests())
-            return trips.read(wanted, progress)
+            return trips.read(wanted, progress, rules)
 
         def refused() -> list[Path]:
-            return [path for path, result in seen.items() if isinstance(result, InputError)]
+            return [result.path for result in seen if result.is_refused]
 
         def finished() -> None:
-            ids = [trip_id for result in seen.values() if isinstance(result, list) for trip_id in result]
+            ids = [trip_id for result in seen for trip_id in result.trip_ids]
+            held = sum(len(result.trip_ids) for result in seen if result.was_held)
+            text = f"Read {counted(len(ids) - held, 'trip')}."
+            text += f" The study held {counted(held, 'trip')} already." if held else ""
             pointer = f" The Fleet page says why {counted(len(refused()), 'file')} could not be loaded."
-            self.message.emit(f"Read {counted(len(ids), 'trip')}.{pointer if refused() else ''}")
+            self.message.emit(text + pointer if refused() else text)
             if open_single and len(seen) == 1 and len(ids) == 1:
-                self.single_trip_read.emit(next(iter(seen)), ids[0])
+                self.single_trip_read.emit(seen[0].path, ids[0])
 
         def ended() -> None:
             if wanted:
-                unread = trips.note_not_reached({request.path for request in wanted} - seen.keys())
+                unread = trips.note_not_reached(
+                    {request.path for request in wanted} - {result.path for result in seen}
+                )
                 self.refused.emit(refused() + unread)
 
         key = f"import {next(self._job_numbers)}"
-        self._jobs.stream(key, "Reading trips", work, seen.update, on_done=finished, on_end=ended)
+        self._jobs.stream(key, "Reading trips", work, seen.extend, on_done=finished, on_end=ended)

@@ -20,7 +20,7 @@ from roadjury.engine.trips.trip import Role
 from roadjury.sessions.export.table_files import write_table, write_workbook
 from roadjury.sessions.fleet.totals import FleetRow, Totals, driver_totals, totals
 from roadjury.sessions.study import Study
-from roadjury.sessions.trips.store import TripRecord
+from roadjury.sessions.trips.record import TripRecord
 from roadjury.sessions.workload.estimates import estimate_workloads, kept_workload
 
 TABLE_NAMES = ("trips", "drivers", "episodes", "windows")

@@ -9,7 +9,7 @@ from roadjury.engine.progress import Progress
 from roadjury.engine.style.summary import Summary, summarise, total
 from roadjury.engine.style.verdicts import Jury, judge_all
 from roadjury.sessions.study import Study
-from roadjury.sessions.trips.store import TripRecord
+from roadjury.sessions.trips.record import TripRecord
 from roadjury.sessions.workload.estimates import TripWorkload, kept_workload
 
 _TRIPS_PER_UPDATE = 400

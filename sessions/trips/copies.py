@@ -2,7 +2,7 @@
 
 from collections.abc import Container, Iterable
 
-from roadjury.sessions.trips.store import TripRecord
+from roadjury.sessions.trips.record import TripRecord
 
 
 def copies(records: Iterable[TripRecord], rated_ids: Container[int] = ()) -> list[TripRecord]:

@@ -3,6 +3,8 @@
 import hashlib
 import os
 from dataclasses import dataclass
+from datetime import datetime
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -10,15 +12,18 @@ import numpy as np
 from roadjury.engine.errors import InputError
 from roadjury.engine.kinematics.windows import Status
 from roadjury.engine.messages import Message
-from roadjury.engine.pipeline import Measured, MeasureSettings, measure_file
+from roadjury.engine.pipeline import Measured, MeasureSettings, each_trip, measure_windows
+from roadjury.engine.roads.index import RoadMap
+from roadjury.engine.roads.located import Located, locate
+from roadjury.engine.roads.track import Track
 from roadjury.engine.text import readable
-from roadjury.engine.trips.trip import ReadOptions
+from roadjury.engine.trips.trip import ReadOptions, Trip
 from roadjury.sessions.trips.mappings import recall
 
 _SAME_LENGTH_S = 5.0
 _SAME_SPEED_KMH = 1.0
 _SAME_SHARE = 0.9
-"""A mended row changes the few windows round it."""
+"""The share of windows whose speeds must agree. A mended row changes the few windows round it."""
 _STANDSTILL_KM = 0.05
 
 
@@ -30,9 +35,21 @@ class ImportRequest:
     """None uses the mapping that the user has chosen for files like this one, if any."""
     renew_only: bool = False
     """Leaves out trips that are not in the study, or are no longer by the time the file has been read."""
+    road_map: RoadMap | None = None
 
     def __str__(self) -> str:
         return str(self.path)
+
+
+@dataclass(frozen=True)
+class TripDetails:
+    """What a study keeps of a trip besides its measurements."""
+
+    located: Located
+    logged_starts: tuple[datetime, ...]
+    """None, one, or the two that ambiguous dates allow: day first and month first."""
+    day_first: bool | None
+    layout: str
 
 
 @dataclass(frozen=True)
@@ -43,18 +60,34 @@ class Imported:
     options: ReadOptions
     settings: MeasureSettings
     trips: list[Measured]
+    details: list[TripDetails]
+    """In the order of `trips`."""
+    refusals: tuple[InputError, ...] = ()
+    """Why other logs in the same file could not be read."""
 
 
 def import_file(request: ImportRequest) -> Imported:
+    """Reads and measures a file. It touches no study, so it can run in another process."""
     path = request.path.absolute()
     options = request.options or recall(path) or ReadOptions()
     try:
         # Before reading, so that a file that grows meanwhile counts as changed.
         stamp = stamp_of(path)
-        trips = measure_file(path, options, request.settings)
-        return Imported(path, hash_of(path), stamp, options, request.settings, trips)
+        found, refusals = each_trip(partial(_import_trip, request), options, path)
+        trips, details = [trip for trip, _ in found], [detail for _, detail in found]
+        return Imported(path, hash_of(path), stamp, options, request.settings, trips, details, refusals)
     except OSError as error:
         raise InputError(Message("files.cannot_read", cause=error.strerror), path) from error
+
+
+def _import_trip(request: ImportRequest, trip: Trip) -> tuple[Measured, TripDetails]:
+    columns = sorted(choice.name for choice in trip.columns.values())
+    return measure_windows(trip, request.settings), TripDetails(
+        located=locate(Track.of(trip), request.road_map),
+        logged_starts=(trip.start_time,) if trip.start_time else trip.start_candidates,
+        day_first=trip.day_first,
+        layout=hashlib.sha256(ascii(columns).encode()).hexdigest()[:8],
+    )
 
 
 def stamp_of(source: Path) -> str:
@@ -67,8 +100,15 @@ def hash_of(source: Path) -> str:
     return _digest(_files(source))
 
 
-def is_unchanged(source: Path, stamp: str, sha256: str) -> bool:
-    """The contents are read only if size or time differ."""
+def log_problem(source: Path, stamp: str, sha256: str) -> str | None:
+    """'missing', 'changed' or None. The contents are read only if size or time differ."""
+    try:
+        return None if _is_unchanged(source, stamp, sha256) else "changed"
+    except OSError:
+        return "missing"
+
+
+def _is_unchanged(source: Path, stamp: str, sha256: str) -> bool:
     if stamp_of(source) == stamp or hash_of(source) == sha256:
         return True
     # Studies of format 1 hashed every file in a phone export's folder.

@@ -8,8 +8,8 @@ from roadjury.engine.text import counted
 from roadjury.gui.pages.importing.dialog import choose_columns
 from roadjury.gui.pages.page import Page
 from roadjury.gui.widgets import dialogs
+from roadjury.sessions.trips.record import LABELS, TripRecord
 from roadjury.sessions.trips.relinking import find_moved, relink
-from roadjury.sessions.trips.store import LABELS, TripRecord
 
 
 class TripActions:

@@ -1,0 +1,1 @@
+"""Statistics for coaching: journeys, rates with intervals, and before against after."""

@@ -1,0 +1,1 @@
+"""Reviews of episodes, coaching dates, and what the page and report of a driver show."""

@@ -1,0 +1,101 @@
+"""Builds a fleet's tables from what the study keeps."""
+
+from collections.abc import Mapping
+from dataclasses import fields
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from roadjury.engine.arrays import Floats
+from roadjury.engine.style.summary import Summary
+from roadjury.sessions.fleet.tables import Fleet, FleetSource
+from roadjury.sessions.fleet.verdict_rows import EPISODE_FIELDS, JOURNEY_FIELDS
+from roadjury.sessions.storage.database import Database
+from roadjury.sessions.workload.summaries import workload_summaries
+
+if TYPE_CHECKING:
+    from roadjury.sessions.study import Study
+
+_TRIP_COLUMNS = {
+    **{"trip_id": int, "trip": "str", "driver": "str", "vehicle": "str", "label": "str", "start_time": "str"},
+    **{"measure_version": int, "duration_s": float, "distance_km": float},
+}
+_REVIEW_COLUMNS = {"review_id": int, "decision": "str", "reason": "str", "note": "str", "coached": bool}
+_COUNTS = [
+    "trip_id",
+    "journey",
+    "dismissed",
+    "unreviewed",
+    *(f.name for f in fields(Summary) if f.type is int),
+]
+_DAYS_PER_DRIVER = 10**6
+"""More than there are days since 1970, so that a driver's number and a day's make one."""
+
+
+def read_fleet(study: "Study", key: str) -> Fleet:
+    """The fleet, with the kept verdicts that have this key and are as new as their trips."""
+    database = study.database
+    query = """SELECT journeys, episodes FROM verdict JOIN trip ON id = trip_id
+               WHERE key = ? AND verdict.revision = trip.revision ORDER BY id"""
+    kept = database.query(query, (key,))
+    journey_rows, episode_rows = (
+        np.frombuffer(b"".join([row[column] for row in kept]), "<f8").reshape(-1, len(names))
+        for column, names in enumerate((JOURNEY_FIELDS, EPISODE_FIELDS))
+    )
+    del kept
+    columns = ", ".join(["id", "name", *list(_TRIP_COLUMNS)[2:]])
+    trips = _frame(database, f"SELECT {columns} FROM trip ORDER BY id", _TRIP_COLUMNS).set_index("trip_id")
+    tags = _frame(database, "SELECT trip_id, tag FROM trip_tag", {"trip_id": int, "tag": "str"})
+    query = "SELECT trip_id, group_concat(tag, ', ') FROM trip_tag GROUP BY trip_id"
+    trips = trips.assign(
+        start=wall_clock(trips.start_time),
+        tags=_frame(database, query, {"trip_id": int, "tags": "str"}).set_index("trip_id").tags,
+        is_judged=trips.index.isin(journey_rows[:, 0].astype(int)),
+    ).join(workload_summaries(study))
+    reviews = _frame(database, "SELECT id, decision, reason, note, coached FROM review", _REVIEW_COLUMNS)
+    source = FleetSource(
+        jury=study.jury,
+        trips=trips.drop(columns=["duration_s", "distance_km", "high_workload_share"]),
+        tags=tags,
+        episode_rows=episode_rows,
+        reviews=reviews.set_index("review_id"),
+        coaching_dates=study.casework.coaching_dates(),
+    )
+    return Fleet(source, _journeys(journey_rows, trips))
+
+
+def wall_clock(iso_times: pd.Series) -> pd.Series:
+    """The times as a clock beside the logger showed them, without their zones."""
+    local = iso_times.str.replace(r"[-+]\d\d:\d\d(:\d\d)?$", "", regex=True)
+    return pd.to_datetime(local, format="ISO8601", errors="coerce").astype("datetime64[ms]")
+
+
+def _journeys(rows: Floats, trips: pd.DataFrame) -> pd.DataFrame:
+    """A trip that has not been judged is one journey with nothing in it but its time and distance."""
+    journeys = pd.DataFrame(rows, columns=JOURNEY_FIELDS)
+    journeys = journeys[journeys.trip_id.astype(int).isin(trips.index)]
+    if len(blank := trips.loc[~trips.is_judged, ["duration_s", "distance_km"]].reset_index()):
+        blank = blank.assign(journey=1, end_s=blank.duration_s).reindex(columns=JOURNEY_FIELDS, fill_value=0)
+        journeys = pd.concat([journeys, blank]).sort_values("trip_id", kind="stable")
+    journeys = journeys.astype(dict.fromkeys(_COUNTS, int)).reset_index(drop=True)
+    own = trips.loc[journeys.trip_id].reset_index(drop=True)
+    start = own.start + pd.to_timedelta(journeys.start_s, "s")
+    day = start.to_numpy("datetime64[D]").astype(np.int64)
+    driver_day = np.where(
+        start.isna(), -1 - journeys.index, own.driver.factorize()[0] * _DAYS_PER_DRIVER + day
+    )
+    trusted_s = (journeys.duration_s * own.workload_trusted_share).where(own.high_workload_share.notna(), 0)
+    return journeys.assign(
+        trip=own.trip,
+        driver=own.driver,
+        vehicle=own.vehicle,
+        start=start,
+        driver_day=pd.factorize(driver_day)[0],
+        workload_known_s=trusted_s,
+        high_workload_s=(trusted_s * own.high_workload_share).fillna(0),
+    )
+
+
+def _frame(database: Database, query: str, columns: Mapping[str, Any]) -> pd.DataFrame:
+    return pd.DataFrame(list(map(tuple, database.query(query))), columns=list(columns)).astype(columns)
