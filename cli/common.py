@@ -95,13 +95,14 @@ def measure_options(command: Command) -> Command:
 
 
 def jury_options(command: Command) -> Command:
-    """Adds --profile, --study, --ratings and --speed-limit, and passes `jury`. Use `cls=RatingsCommand`."""
+    """Adds the options that choose profile, rules and limit, and passes `jury`. Use `cls=RatingsCommand`."""
 
     @click.option("--profile", metavar="P", help="road, published or a file. [default: the study's, or road]")
     @click.option("--study", type=PATH, metavar="FILE", help="Use this study's rules and settings.")
     @click.option(
         "--ratings", multiple=True, type=PATH, metavar="FILE...", help="Use these ratings' consensus."
     )
+    @click.option("--rules", type=PATH, metavar="FILE", help="Use this rules.json, with its profile.")
     @click.option(
         "--speed-limit",
         type=_Number(*RANGES["speed_limit_kmh"]),
@@ -113,15 +114,17 @@ def jury_options(command: Command) -> Command:
         profile: str | None,
         study: Path | None,
         ratings: tuple[Path, ...],
+        rules: Path | None,
         speed_limit: float | None,
         **rest: Any,
     ) -> None:
-        if study and ratings:
-            raise click.UsageError("Give --study or --ratings, not both.")
+        if ratings and (study or rules):
+            raise click.UsageError("--ratings cannot go with --study or --rules.")
         method = click.get_current_context().meta[_METHOD] = choose_method(
             profile=profile,
             study=study,
             ratings=ratings,
+            rules=rules,
             speed_limit_kmh=speed_limit,
             filter=rest.get("filter"),
             window_s=rest.get("window"),

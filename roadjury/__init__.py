@@ -16,16 +16,28 @@ if not (Path(__file__).parent / "engine").is_dir():
 
 if TYPE_CHECKING:
     from roadjury.api.analysis import Analysis, analyse
+    from roadjury.api.panel import Consensus, consensus
     from roadjury.api.reading import RefusalWarning
     from roadjury.engine.errors import InputError
     from roadjury.resources import __version__
     from roadjury.sessions.study import Study
 
-__all__ = ["Analysis", "InputError", "RefusalWarning", "Study", "__version__", "analyse"]
+__all__ = [
+    "Analysis",
+    "Consensus",
+    "InputError",
+    "RefusalWarning",
+    "Study",
+    "__version__",
+    "analyse",
+    "consensus",
+]
 
 _MODULES = {
     "Analysis": "api.analysis",
     "analyse": "api.analysis",
+    "Consensus": "api.panel",
+    "consensus": "api.panel",
     "RefusalWarning": "api.reading",
     "InputError": "engine.errors",
     "__version__": "resources",

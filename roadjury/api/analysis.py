@@ -8,6 +8,7 @@ import pandas as pd
 
 from roadjury.api.method import Method, choose_method
 from roadjury.api.reading import OnRefusal, TripSources, for_each_trip, read_options_of, warn_of_refusal
+from roadjury.engine.panel.rules_document import RulesDocument
 from roadjury.engine.pipeline import named_apart
 from roadjury.engine.progress import Progress, ignore_progress
 from roadjury.engine.roads.located import PlaceLimits, measure_with_limits
@@ -73,6 +74,7 @@ def analyse(
     *,
     study: AnyPath | Study | None = None,
     ratings: AnyPath | Iterable[AnyPath] = (),
+    rules: AnyPath | RulesDocument | None = None,
     map: AnyPath | None = None,
     speed_limit_kmh: float | None = None,
     filter: str | None = None,
@@ -93,6 +95,7 @@ def analyse(
         study: A study, or its file, whose rules and settings apply unless another option overrides them.
         ratings: Packs or rating tables whose consensus gives the rules. The default is the published panel.
         map: An OpenStreetMap extract that gives the speed limits. The default is the study's map.
+        rules: A rules.json, whose rules and profile apply.
         speed_limit_kmh: The limit where neither the log nor a map gives one.
         filter: "smoother" (the default), "savgol", "ekf" or "none".
         window_s: The length of a window. The default is 5.
@@ -111,6 +114,7 @@ def analyse(
         profile=profile,
         study=study,
         ratings=ratings,
+        rules=rules,
         speed_limit_kmh=speed_limit_kmh,
         filter=filter,
         window_s=window_s,

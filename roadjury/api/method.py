@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
 
 from roadjury.api.reading import as_paths
@@ -10,6 +11,7 @@ from roadjury.engine.fuzzy.rules import published_rule_base
 from roadjury.engine.kinematics.motion import Filter
 from roadjury.engine.messages import Message
 from roadjury.engine.panel.panel import Panel
+from roadjury.engine.panel.rules_document import RulesDocument, load_rules
 from roadjury.engine.pipeline import MeasureSettings
 from roadjury.engine.style.profile import DEFAULT_PROFILE, Profile, load_profile
 from roadjury.engine.style.verdicts import Jury
@@ -33,6 +35,7 @@ def choose_method(
     profile: AnyPath | Profile | None = None,
     study: AnyPath | Study | None = None,
     ratings: AnyPath | Iterable[AnyPath] = (),
+    rules: AnyPath | RulesDocument | None = None,
     speed_limit_kmh: float | None = None,
     filter: str | None = None,
     window_s: float | None = None,
@@ -45,6 +48,12 @@ def choose_method(
     if filter is not None and filter not in list(Filter):
         raise InputError(Message("api.unknown_filter", name=filter, known=list(Filter)))
     method = _base_method(study, as_paths(ratings))
+    if rules is not None:
+        if as_paths(ratings):
+            raise InputError(Message("api.two_rule_bases"))
+        document = rules if isinstance(rules, RulesDocument) else load_rules(Path(rules))
+        jury = _with_given(method.jury, rule_base=document.rule_base, profile=document.profile)
+        method = replace(method, jury=jury, panel=None)
     if profile is not None and not isinstance(profile, Profile):
         profile = load_profile(str(profile))
     jury = _with_given(method.jury, profile=profile, speed_limit_kmh=speed_limit_kmh)

@@ -35,7 +35,7 @@ def test_closing_the_window_leaves_a_whole_study(window, release):
 def test_a_deleted_trip_and_expert_do_not_come_back(window, release, settle):
     workspace = window.workspace
     workspace.trips.remove([1])
-    workspace.panel.update(workspace.panel.experts()[:1], "removed", True)
+    workspace.panel.remove(workspace.panel.experts()[:1], "Left the panel")
     release()
     settle()
     fleet = page(window, "fleet")
