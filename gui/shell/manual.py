@@ -10,7 +10,7 @@ from PySide6.QtPrintSupport import QPrintDialog, QPrinter
 from PySide6.QtWidgets import QDialog, QLineEdit, QListWidget, QPushButton, QTextBrowser, QWidget
 
 from roadjury import resources
-from roadjury.gui.widgets.basics import button, column, row
+from roadjury.gui.widgets.basics import STRETCH, button, column, row
 from roadjury.gui.widgets.notice import Notice
 from roadjury.gui.widgets.theme import LIGHT, Colours, colours
 
@@ -34,6 +34,30 @@ def print_page(page: Path, paper: QPagedPaintDevice) -> None:
     document.setDefaultFont(font)
     document.setHtml(_to_html(page, LIGHT, _PRINTED_PICTURE_WIDTH_PX))
     document.print_(paper)
+
+
+def show_single_page(parent: QWidget, name: str, print_text: str, close_text: str) -> None:
+    """One page with no way to the others, for an expert. The two texts are for its buttons."""
+    page, dialog, browser = DOCS / f"{name}.md", QDialog(parent), _Browser(openLinks=False)
+    dialog.setWindowTitle(manual_pages()[page])
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    browser.setAccessibleName(dialog.windowTitle())
+    browser.document().setDocumentMargin(22)
+    browser.setHtml(_to_html(page, colours(), _PICTURE_WIDTH_PX))
+    close = button(close_text, dialog.close, "primary")
+    tools = row(STRETCH, button(print_text, lambda: _ask_to_print(dialog, page)), close)
+    dialog.setLayout(layout := column((browser, 1), tools))
+    layout.setContentsMargins(10, 10, 10, 10)
+    close.setDefault(True)
+    dialog.resize((dialog.screen().availableSize() * 0.9).boundedTo(QSize(860, 720)))
+    dialog.open()
+
+
+def _ask_to_print(parent: QWidget, page: Path) -> None:
+    printer = QPrinter(QPrinter.PrinterMode.HighResolution)
+    printer.setPageMargins(QMarginsF(), QPageLayout.Unit.Millimeter)  # The document adds its own.
+    if QPrintDialog(printer, parent).exec():
+        print_page(page, printer)
 
 
 class Manual(QDialog):
@@ -97,10 +121,7 @@ class Manual(QDialog):
                 self.notice.say(f"“{text}” is not on this page.")
 
     def _print(self) -> None:
-        printer = QPrinter(QPrinter.PrinterMode.HighResolution)
-        printer.setPageMargins(QMarginsF(), QPageLayout.Unit.Millimeter)  # The document adds its own.
-        if QPrintDialog(printer, self).exec():
-            print_page(self.page, printer)
+        _ask_to_print(self, self.page)
 
 
 class _Browser(QTextBrowser):

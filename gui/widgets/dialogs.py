@@ -59,10 +59,11 @@ def ask_text(parent: QWidget, title: str, prompt: str, text: str = "") -> str | 
     return answer.strip() if accepted else None
 
 
-def confirm(parent: QWidget, title: str, text: str, verb: str) -> bool:
+def confirm(parent: QWidget, title: str, text: str, verb: str, cancel: str = "Cancel") -> bool:
     """Cancel is the default; `verb` names the other button."""
     box = QMessageBox(QMessageBox.Icon.Question, title, text, QMessageBox.StandardButton.Cancel, parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
+    box.button(QMessageBox.StandardButton.Cancel).setText(cancel)
     go_on = box.addButton(verb, QMessageBox.ButtonRole.AcceptRole)
     box.setDefaultButton(QMessageBox.StandardButton.Cancel)
     box.exec()
