@@ -24,8 +24,8 @@ def add_simulated_town(study: Study, folder: Path, progress: Progress = ignore_p
         progress(done / len(rounds))
         with replacing(log := folder / f"Simulated {name}.csv") as draft:
             drive.write_csv(draft, drive.track(step_s=_FIX_EVERY_S))
-        [(_, added)] = study.trips.add(log)
-        assert isinstance(added, list), added
+        study.trips.add(log)
+        added = [record.id for record in study.trips.records_of(log)]
         study.trips.update(added, driver=f"Simulated driver {driver}")
         trip_ids += added
     return trip_ids

@@ -1,23 +1,36 @@
-"""What the fleet map shows: the routes driven, and where episodes cluster."""
+"""What the fleet map shows and exports: the routes driven, the episodes' places, and where they cluster."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from roadjury.engine.arrays import Floats
+from roadjury.engine.kinematics.windows import LimitSource
 from roadjury.engine.progress import Progress, ignore_progress, part_of
+from roadjury.engine.roads.classes import RoadClass
 from roadjury.engine.roads.hotspots import Hotspot, PlacedEpisode, find_hotspots
 from roadjury.engine.roads.track import Track
-from roadjury.engine.style.tables import Judged, episodes_table, judge_trips
+from roadjury.engine.style.tables import named
+from roadjury.sessions.casework.reviews import Decision
 from roadjury.sessions.export.outputs import check_outputs
 from roadjury.sessions.roads.geojson import write_geojson
+from roadjury.sessions.roads.store import Coverage
 from roadjury.sessions.study import Study
-from roadjury.sessions.trips.store import TripRecord
+from roadjury.sessions.trips.record import TripRecord
 
-_TRIPS_PER_BATCH = 200
+if TYPE_CHECKING:
+    import pandas as pd
+
 _MOST_ROUTES, _MOST_ROUTE_POINTS = 300, 200_000
+_UNNAMED_DRIVER = "Unnamed driver"
+"""Trips with no named driver count as one driver's, or a habit would be blamed on the place."""
+_EXPORTED = [
+    *("trip", "driver", "start_s", "end_s", "cause", "severity", "speed_kmh", "peak", "peak_unit"),
+    *("speed_limit_kmh", "limit_source", "road_class", "street", "longitude", "latitude"),
+]
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,71 +38,56 @@ class FleetMap:
     hotspots: list[Hotspot]
     routes_deg: Floats
     """Shape (n, 2): longitude and latitude, with NaN between routes. A large fleet shows a sample of them."""
+    coverage: Coverage
+    waiting_trips: int
 
 
 def survey_fleet(study: Study, progress: Progress = ignore_progress) -> FleetMap:
-    with_track = study.roads.located_trip_ids()
+    matching = study.roads.coverage(), len(study.roads.waiting_trip_ids())
+    if not (with_track := study.roads.located_trip_ids()):
+        return FleetMap([], np.empty((0, 2)), *matching)
     records = [record for record in study.trips.records() if record.id in with_track]
-    episodes = []
-    for record, trip, places in _judged_with_places(study, records, part_of(progress, 0, 2)):
-        for episode, *place in zip(
-            trip.episodes, places["street"].tolist(), places["longitude"], places["latitude"], strict=True
-        ):
-            if np.isfinite(place[-1]):
-                episodes.append(
-                    PlacedEpisode(
-                        record.id, record.name, _driver(record), episode.peak_s, episode.cause, *place
-                    )
-                )
+    table = _placed_episodes(study, part_of(progress, 0, 2))
+    table = table[table.latitude.notna() & table.trip_id.isin(with_track)]
+    table = table.assign(driver=table.driver.where(table.driver != table.trip, _UNNAMED_DRIVER))
+    columns = ["trip_id", "trip", "driver", "peak_s", "cause", "street", "longitude", "latitude"]
+    episodes = list(map(PlacedEpisode._make, table[columns].itertuples(index=False)))
     hotspots = find_hotspots(episodes, _tracks(study, records, part_of(progress, 1, 2)))
     shown = records[:: len(records) // _MOST_ROUTES + 1]
-    routes = [
-        _route_deg(track, _MOST_ROUTE_POINTS // len(shown))
-        for _, _, track in _tracks(study, shown, ignore_progress)
-    ]
-    return FleetMap(hotspots, np.concatenate([np.empty((0, 2)), *routes]))
+    tracks = _tracks(study, shown, lambda _: progress(1))
+    routes = [_route_deg(track, _MOST_ROUTE_POINTS // len(shown)) for _, _, track in tracks]
+    return FleetMap(hotspots, np.concatenate([np.empty((0, 2)), *routes]), *matching)
 
 
 def export_episodes(study: Study, path: Path, progress: Progress = ignore_progress) -> None:
-    """Writes every episode, with its coordinates and street, as GeoJSON."""
-    import pandas as pd
+    """Writes the episodes that were not dismissed, with their coordinates and streets, as GeoJSON."""
+    check_outputs([path], (record.file for record in study.trips.records()))
+    table = _placed_episodes(study, progress)[_EXPORTED]
+    table = table.assign(
+        limit_source=named(table.limit_source, [each.tag for each in LimitSource]),
+        road_class=named(table.road_class, [each.tag for each in RoadClass]),
+    )
+    write_geojson(path, table.round(6), study.roads.map.credit if study.roads.map else "")
 
-    records = study.trips.records()
-    check_outputs([path], (record.file for record in records))
-    judged = _judged_with_places(study, records, progress)
-    tables = [episodes_table([trip]).assign(**places) for _, trip, places in judged]
-    credit = study.roads.map.credit if study.roads.map else ""
-    write_geojson(path, pd.concat(tables) if tables else pd.DataFrame(), credit)
 
-
-def _judged_with_places(
-    study: Study, records: list[TripRecord], progress: Progress
-) -> Iterator[tuple[TripRecord, Judged, dict[str, np.ndarray]]]:
-    """Each trip that has episodes, with the places of their peaks."""
-    for start in range(0, len(records), _TRIPS_PER_BATCH):
-        progress(start / len(records))
-        batch = records[start : start + _TRIPS_PER_BATCH]
-        for record, trip in zip(
-            batch, judge_trips(list(map(study.trips.measured, batch)), study.jury), strict=True
-        ):
-            if trip.episodes:
-                yield (
-                    record,
-                    trip,
-                    study.roads.places(record.id, np.array([each.peak_s for each in trip.episodes])),
-                )
+def _placed_episodes(study: Study, progress: Progress) -> "pd.DataFrame":
+    """The fleet's episodes that were not dismissed, each with the place of its peak."""
+    table = study.fleet.load(part_of(progress, 0, 2)).episodes
+    table = table[table.decision != Decision.DISMISSED]
+    count, peaks_s, trips = len(table), table.peak_s.to_numpy(), table.groupby("trip_id").indices
+    places = {"latitude": np.empty(count), "longitude": np.empty(count), "street": np.empty(count, object)}
+    for done, (trip_id, rows) in enumerate(trips.items()):
+        progress((1 + done / len(trips)) / 2)
+        for name, values in study.roads.places(int(trip_id), peaks_s[rows]).items():
+            places[name][rows] = values
+    return table.assign(**places)
 
 
 def _tracks(study: Study, records: list[TripRecord], progress: Progress) -> Iterator[tuple[int, str, Track]]:
     for done, record in enumerate(records):
         progress(done / len(records))
         if track := study.roads.track(record.id):
-            yield record.id, _driver(record), track
-
-
-def _driver(record: TripRecord) -> str:
-    """Trips with no named driver count as one driver's, or a habit would be blamed on the place."""
-    return "Unnamed driver" if record.driver == record.name else record.driver
+            yield record.id, record.driver if record.has_driver else _UNNAMED_DRIVER, track
 
 
 def _route_deg(track: Track, most_points: int) -> Floats:

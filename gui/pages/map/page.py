@@ -136,7 +136,7 @@ class MapPage(Page):
         extent_deg = fleet.routes_deg[np.isfinite(fleet.routes_deg[:, 0])]
         if road_map and not len(extent_deg):
             extent_deg = np.reshape(road_map.summary().box_deg, (2, 2))
-        self._describe()
+        self._describe(fleet)
         self.draw.setEnabled(bool(len(extent_deg)))
         if not len(extent_deg) and not self.limits.table.rows:
             actions = {"Choose a map…": self._choose_map, "Add trips…": self.workspace.command("add_trips")}
@@ -157,8 +157,8 @@ class MapPage(Page):
             self.places.chosen, street.points_deg if (street := self.street_bar.street) else None
         )
 
-    def _describe(self) -> None:
-        chosen, coverage, waiting = self._roads.map, self._roads.coverage(), self._roads.waiting_trip_ids()
+    def _describe(self, fleet: FleetMap) -> None:
+        chosen, coverage, waiting = self._roads.map, fleet.coverage, fleet.waiting_trips
         if chosen and coverage.trips_with_track:
             trips = counted(coverage.trips_with_track, "trip")
             self.subtitle.setText(
@@ -175,7 +175,7 @@ class MapPage(Page):
             text = _MAP_MISSING.format(chosen.name)
             self.notice.say(text, "warning", ("Find it…", self._choose_map))
         elif waiting:
-            text = _UNPLACED.format(counted(len(waiting), "trip"))
+            text = _UNPLACED.format(counted(waiting, "trip"))
             self.notice.say(text, "warning", ("Try again", self._try_again))
 
     def _try_again(self) -> None:
