@@ -42,7 +42,7 @@ def walk(window, qtbot, settle, drop, tmp_path, monkeypatch):
         after = visit("trip").pane.verdicts.score
         assert np.nanmean(after) > np.nanmean(before) and trip_page.pane.timeline.grab().toImage() != picture
 
-        trip_page.details.tabs.setCurrentIndex(3)
+        trip_page.details.setCurrentIndex(4)
         qtbot.keyClick(trip_page.details.jury_box.content.quantifier, Key.Key_Down)
         lenient = trip_page.pane.verdicts.score
         assert "most" in trip_page.subtitle.text() and np.nanmean(lenient) < np.nanmean(after)
@@ -85,7 +85,7 @@ def test_on_the_demo_which_shows_results_in_one_click(window, qtbot, settle, wal
     assert (
         page.title.text().startswith("Simulated")
         and page.pane.trip.workload
-        and page.pane.shares.shares[2] > 0
+        and page.pane.judged.episodes
     )
     model = walk(window.workspace.trips.records()[2].file)
     assert (model.learner, len(model.levels)) == (Learner.SVM, 3)
