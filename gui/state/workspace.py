@@ -12,6 +12,7 @@ from roadjury.engine.style.profile import Profile
 from roadjury.engine.style.verdicts import Jury
 from roadjury.gui.state.importer import Importer
 from roadjury.gui.state.jobs import Jobs
+from roadjury.sessions.fleet.selection import EVERYTHING, Selection
 from roadjury.sessions.panel.store import LIVE
 from roadjury.sessions.storage.file_format import Topic
 from roadjury.sessions.study import JURY_TOPICS, Study
@@ -32,6 +33,7 @@ class Workspace(QObject):
     """`jury` has another profile, rule base or speed limit."""
 
     current_trip_changed = Signal()
+    selection_changed = Signal()
 
     # Requests to the window.
     page_requested = Signal(str)
@@ -55,6 +57,8 @@ class Workspace(QObject):
         self.current_trip_id: int | None = None
         self.wanted_moment_s: float | None = None
         """Where the Trip page is to open the current trip. It takes and clears this."""
+        self.selection = EVERYTHING
+        """The period, driver, tag and vehicle that the Fleet page, the inbox and exports share."""
         self.followed_path: Path | None = None
         self.in_rating_mode = False
         self._previewed: Profile | None = None
@@ -82,6 +86,11 @@ class Workspace(QObject):
     def command(self, key: str) -> Callable[[], None]:
         """A menu command, for a button: new_study, open_study, demo, add_trips, add_folder, ..."""
         return lambda: self.command_requested.emit(key)
+
+    def select(self, selection: Selection) -> None:
+        if selection != self.selection:
+            self.selection = selection
+            self.selection_changed.emit()
 
     def show_inbox(self, driver: str | None = None) -> None:
         self.go_to("inbox")

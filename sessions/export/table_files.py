@@ -2,8 +2,9 @@
 
 import codecs
 import io
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -25,15 +26,32 @@ def write_table(path: Path, table: "pd.DataFrame | Mapping[str, Any]") -> None:
     """Writes Excel or Parquet where the suffix says so, and otherwise CSV with a decimal point."""
     import pandas as pd
 
-    suffix, table = path.suffix.lower(), pd.DataFrame(table)
+    write_parts(path, [pd.DataFrame(table)])
+
+
+def write_parts(path: Path, parts: Iterable["pd.DataFrame"]) -> None:
+    """As `write_table`, for a table that comes in one or more parts. Only Excel needs them all in memory."""
+    import pandas as pd
+    import pyarrow as pa
+    import pyarrow.parquet
+
+    suffix, parts = path.suffix.lower(), iter(parts)
+    first = next(parts)
     if suffix == ".xlsx":
-        write_workbook(path, {"Table": table})
+        write_workbook(path, {"Table": pd.concat([first, *parts])})
         return
     with replacing(path) as draft, draft.open("wb") as file:
         if suffix == ".parquet":
-            table.to_parquet(file, index=False)
+            schema = pa.Schema.from_pandas(first, preserve_index=False)
+            with pyarrow.parquet.ParquetWriter(file, schema) as writer:
+                for part in chain([first], parts):
+                    writer.write_table(pa.Table.from_pandas(part, schema, preserve_index=False))
         else:
-            file.write(_csv(table))
+            content, second = _csv(first), next(parts, None)
+            # Excel garbles accents without a byte order mark, and a later part may hold some.
+            file.write(content if content.isascii() and second is None else codecs.BOM_UTF8 + content)
+            for part in chain([] if second is None else [second], parts):
+                file.write(_csv(part, has_header=False))
 
 
 def write_workbook(
@@ -80,8 +98,8 @@ def workbook(path: Path) -> Iterator[Any]:
             raise error.args[0] from error
 
 
-def _csv(table: "pd.DataFrame") -> bytes:
-    """The table as UTF-8. A byte order mark goes before any accents, since Excel garbles them without one."""
+def _csv(table: "pd.DataFrame", *, has_header: bool = True) -> bytes:
+    """The table as UTF-8."""
     import pyarrow as pa
     import pyarrow.compute as pc
     import pyarrow.csv
@@ -95,6 +113,6 @@ def _csv(table: "pd.DataFrame") -> bytes:
             column = pc.replace_substring_regex(column, _FORMULA_START, r"'\1")
         columns = columns.set_column(index, columns.field(index).name, column)
     # Arrow writes CSV ten times as fast as pandas.
-    pyarrow.csv.write_csv(columns, sink := io.BytesIO(), pyarrow.csv.WriteOptions(quoting_header="none"))
-    content = sink.getvalue()
-    return content if content.isascii() else codecs.BOM_UTF8 + content
+    options = pyarrow.csv.WriteOptions(include_header=has_header, quoting_header="none")
+    pyarrow.csv.write_csv(columns, sink := io.BytesIO(), options)
+    return sink.getvalue()

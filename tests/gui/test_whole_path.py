@@ -82,11 +82,7 @@ def test_on_the_demo_which_shows_results_in_one_click(window, qtbot, settle, wal
     qtbot.mouseClick(window.view.current.demo, LEFT)
     settle()
     page = window.view.current
-    assert (
-        page.title.text().startswith("Simulated")
-        and page.pane.trip.workload
-        and page.pane.judged.episodes
-    )
+    assert page.title.text().startswith("Simulated") and page.pane.trip.workload and page.pane.judged.episodes
     model = walk(window.workspace.trips.records()[2].file)
     assert (model.learner, len(model.levels)) == (Learner.SVM, 3)
 
