@@ -1,6 +1,6 @@
 """A sortable, filterable table over a list of records."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import Any, Generic, TypeVar
@@ -42,11 +42,17 @@ class Column(Generic[Record]):
     """In pixels; columns without one share the rest."""
     swatch: Callable[[Record], QColor | None] | None = None
     hint: Callable[[Record], str] | None = None
+    wording: Callable[[Record], str] | None = None
+    """Gives the text where it takes more than the value, such as its interval."""
+    field: str = ""
+    """In a `FrameTable`: the DataFrame's column that holds the value."""
 
     def text(self, record: Record) -> str:
         value = self.value(record)
         if _is_missing(value):
             return "–"
+        if self.wording:
+            return self.wording(record)
         return self.form.format(value) if isinstance(self.form, str) else self.form(value)
 
 
@@ -56,7 +62,7 @@ class _Model(QStandardItemModel):
     def __init__(self, columns: Sequence[Column], parent: QTableView) -> None:
         super().__init__(0, len(columns), parent)
         self.columns = columns
-        self.rows: list[Any] = []
+        self.rows: Sequence[Any] = []
         for index, column in enumerate(columns):
             self.setHeaderData(index, Qt.Orientation.Horizontal, column.title)
             self.setHeaderData(index, Qt.Orientation.Horizontal, _alignment(column), _Role.TextAlignmentRole)
@@ -96,7 +102,7 @@ class RecordTable(QTableView):
         super().__init__(showGrid=False, wordWrap=False)
         self.setAccessibleName(name)
         self.setTabKeyNavigation(False)
-        self._key = key
+        self.columns, self._key = columns, key
         self._records: Sequence[Any] = []
         self._filter, self._sorted = "", -1
         self._model = _Model(columns, self)
@@ -121,16 +127,18 @@ class RecordTable(QTableView):
         self.activated.connect(lambda index: self.opened.emit(self.rows[index.row()]))
 
     @property
-    def rows(self) -> list[Any]:
+    def rows(self) -> Sequence[Any]:
         """The records as shown."""
         return self._model.rows
 
     def selected(self) -> list[Any]:
+        return [self.rows[number] for number in self.selected_numbers()]
+
+    def selected_numbers(self) -> list[int]:
+        """The places of the selected rows, rising."""
         spans = self.selectionModel().selection()
-        numbers = {
-            n for i in range(spans.count()) for n in range(spans.at(i).top(), spans.at(i).bottom() + 1)
-        }
-        return [self.rows[number] for number in sorted(numbers)]
+        ranges = (range(spans.at(i).top(), spans.at(i).bottom() + 1) for i in range(spans.count()))
+        return sorted(set().union(*ranges))
 
     def set_records(self, records: Sequence[Any]) -> None:
         self._records = records
@@ -162,28 +170,40 @@ class RecordTable(QTableView):
         self._sorted = section
         self._arrange()
 
-    def _arrange(self) -> None:
-        chosen = {self._key(record) for record in self.selected()}
+    def _ordered(self, column: Column | None, *, descending: bool) -> Sequence[Any]:
+        """The records that the filter lets through, sorted by the column."""
         rows = list(self._records)
         if self._filter:
-            texts = [column for column in self._model.columns if column.form == "{}"]
-            rows = [r for r in rows if any(self._filter in column.text(r).casefold() for column in texts)]
-        header = self.horizontalHeader()
-        if 0 <= header.sortIndicatorSection() < len(self._model.columns):
-            value = self._model.columns[header.sortIndicatorSection()].value
-            known = [record for record in rows if not _is_missing(value(record))]
-            descending = header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
-            known.sort(
-                key=lambda r: natural_key(v) if isinstance(v := value(r), str) else v, reverse=descending
-            )
-            rows = known + [record for record in rows if _is_missing(value(record))]
+            texts = [each for each in self.columns if each.form == "{}"]
+            rows = [r for r in rows if any(self._filter in each.text(r).casefold() for each in texts)]
+        if not column:
+            return rows
+        value = column.value
+        known = [record for record in rows if not _is_missing(value(record))]
+        known.sort(key=lambda r: natural_key(v) if isinstance(v := value(r), str) else v, reverse=descending)
+        return known + [record for record in rows if _is_missing(value(record))]
+
+    def _selected_keys(self) -> Collection[Any]:
+        return {self._key(record) for record in self.selected()}
+
+    def _has_keys(self, keys: Collection[Any]) -> Bools:
+        """For each row shown, whether its key is among these."""
+        return np.array([self._key(record) in keys for record in self.rows], bool)
+
+    def _arrange(self) -> None:
+        chosen, header = self._selected_keys(), self.horizontalHeader()
+        section = header.sortIndicatorSection()
+        rows = self._ordered(
+            self.columns[section] if 0 <= section < len(self.columns) else None,
+            descending=header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder,
+        )
         with QSignalBlocker(self):
             self._model.setRowCount(min(len(rows), len(self.rows)))
             self._model.rows = rows
             self._model.setRowCount(len(rows))
             self.selectionModel().clear()
         self.viewport().update()
-        self._select(np.array([self._key(record) in chosen for record in rows], bool), len(chosen))
+        self._select(self._has_keys(chosen), len(chosen))
 
     def _select(self, wanted: Bools, count_before: int) -> None:
         selection, last = QItemSelection(), len(self._model.columns) - 1

@@ -1,6 +1,7 @@
 """A fleet's journeys, trips, drivers and episodes as DataFrames, for any selection."""
 
 from dataclasses import dataclass
+from datetime import date
 from functools import cached_property
 
 import numpy as np
@@ -33,6 +34,11 @@ class FleetSource:
     episode_rows: Floats
     reviews: pd.DataFrame
     coaching_dates: list[CoachingDate]
+
+    @cached_property
+    def choices(self) -> dict[str, list[str]]:
+        columns = self.trips.driver, self.trips.vehicle, self.tags.tag
+        return {str(column.name): column.value_counts().index.tolist() for column in columns}
 
 
 class Fleet:
@@ -145,9 +151,13 @@ class Fleet:
     def is_complete(self) -> bool:
         return bool(self._source.trips.is_judged.all())
 
-    @cached_property
+    @property
     def choices(self) -> dict[str, list[str]]:
-        """The drivers, vehicles and tags that a selection can name."""
-        trips = self._source.trips
-        columns = trips.driver, trips.vehicle, self._source.tags.tag
-        return {str(column.name): column.dropna().unique().tolist() for column in columns}
+        """The drivers, vehicles and tags of the whole study, those with the most trips first."""
+        return self._source.choices
+
+    @property
+    def days(self) -> tuple[date, date] | None:
+        """The days of the first and the latest journey, if any has a date."""
+        starts = self.sums.start.dropna()
+        return (starts.min().date(), starts.max().date()) if len(starts) else None
