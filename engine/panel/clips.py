@@ -28,11 +28,13 @@ class Clip:
         return np.arange(len(self.speed_kmh)) / RATE_HZ
 
 
-def cut_clip(motion: Motion, start_s: float, end_s: float, limit_kmh: float) -> Clip:
-    """The clip of a judged window. Its margins stop short of a gap or an end of the log."""
+def cut_clip(motion: Motion, start_s: float, end_s: float, limit_kmh: float) -> Clip | None:
+    """The clip of a window, or None if `motion` lacks it. The margins stop short of a gap or an end."""
     ticks = np.rint(motion.time_s * RATE_HZ)
     first, middle, last = (RATE_HZ * s for s in (start_s - MARGIN_S, (start_s + end_s) / 2, end_s + MARGIN_S))
     near = np.flatnonzero((ticks >= round(first)) & (ticks < round(last)) & np.isfinite(motion.speed_ms))
+    if round(middle) not in ticks[near]:
+        return None
     stretch = np.cumsum(np.diff(ticks[near], prepend=0) != 1)
     rows = near[stretch == stretch[np.abs(ticks[near] - middle).argmin()]]
     zero_s = float(motion.time_s[rows[0]])

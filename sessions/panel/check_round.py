@@ -34,6 +34,9 @@ class Showing(NamedTuple):
 
     id: str
     clip: Clip
+    place: int
+    """The clip's, among the check round's."""
+    is_repeat: bool
 
 
 @dataclass(frozen=True)
@@ -89,7 +92,7 @@ class CheckRoundStore:
         rows, clips = self._clip_rows("id, is_repeated"), self.clips()
         repeated = [place for place, row in enumerate(rows) if row["is_repeated"]]
         order = showing_order(len(rows), repeated, " ".join([expert.id, *(row["id"] for row in rows[:1])]))
-        return [Showing(rows[place]["id"] + _REPEAT * is_repeat, clips[place]) for place, is_repeat in order]
+        return [Showing(rows[at]["id"] + _REPEAT * again, clips[at], at, again) for at, again in order]
 
     def showing_count(self) -> int:
         return sum(1 + row[0] for row in self._clip_rows("is_repeated"))

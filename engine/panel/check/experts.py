@@ -27,8 +27,10 @@ _CONTRADICTION_STEPS = 0.75
 """By which the gap between cards and clips must exceed the others' gap."""
 _IGNORED_RATIO = 0.3
 """An input is ignored if it moves the expert by less than this share of what it moves the others."""
-_IGNORED_STEPS = 0.75
-"""It must also move them by less than this, from its gentlest term to its harshest, on the cards."""
+_LEAST_SHORTFALL = 0.2
+"""In clips, at least this share of the expected effect must surely be missing."""
+_IGNORED_STEPS = 0.5
+"""On the cards, an ignored input moves the expert by less than this over its whole range."""
 _NOTICEABLE_STEPS = 1.0
 """An input that moves the others by less than this cannot be said to be ignored."""
 _ROUNDING_STEPS = 12**-0.5
@@ -52,8 +54,11 @@ def check_experts(ratings: ClipRatings, panel: Panel) -> tuple[ExpertCheck, ...]
     is_judged = rated >= FEWEST_RATED_CLIPS
     others = np.array([vote_quantile(ratings.votes - own, 0.5) for own in one_hot(ratings.first)])
     above_others = first - others
-    cards_gaps = np.abs(first - ratings.on_scale(_with_nan(panel.ratings) / TERM_COUNT))
-    (offsets, offset_errors), (gaps, gap_errors) = _row_means(above_others), _row_means(cards_gaps)
+    by_cards = ratings.on_scale(_with_nan(panel.ratings) / TERM_COUNT)
+    (offsets, offset_errors), (gaps, gap_errors) = (
+        _row_means(above_others),
+        _row_means(np.abs(first - by_cards)),
+    )
     repeat_gaps = _row_means(np.abs(first - repeats))[0]
 
     # What is left of the ratings once the expert's own severity and weighing of the inputs are allowed for.
@@ -78,6 +83,11 @@ def check_experts(ratings: ClipRatings, panel: Panel) -> tuple[ExpertCheck, ...]
         can_compare = peers.sum() >= _FEWEST_OTHERS and not is_erratic
         # Of two others, an extreme one pulls their median halfway, so the nearer one is the yardstick.
         apart = np.abs(offsets[at]) if peers.sum() > _FEWEST_OTHERS else _from_nearest(first, at, peers)
+        on_cards = _ignored_on_cards(card_fits[at], card_effects[is_other])
+        in_clips = _ignored_in_clips(ratings.levels, first[at], others[at]) if can_compare else set()
+        if np.isfinite(first[at] - by_cards[at]).sum() >= FEWEST_RATED_CLIPS:
+            # Somebody who heeds an input only in harsher driving than the clips show does not ignore it.
+            in_clips &= on_cards | _ignored_in_clips(ratings.levels, first[at], by_cards[at])
         checks.append(
             ExpertCheck(
                 panel.pseudonyms[at],
@@ -91,40 +101,40 @@ def check_experts(ratings: ClipRatings, panel: Panel) -> tuple[ExpertCheck, ...]
                     can_compare
                     and gaps[at] - _SURE * gap_errors[at] > _typical(gaps[peers]) + _CONTRADICTION_STEPS
                 ),
-                _ignored_on_cards(card_fits[at], card_effects[is_other]),
-                _ignored_in_clips(ratings.levels, first[at], others[at]) if can_compare else (),
+                tuple(sorted(on_cards)),
+                tuple(sorted(in_clips)),
             )
         )
     return tuple(checks)
 
 
-def _ignored_on_cards(own: _Fit, others_effects: Floats) -> tuple[int, ...]:
+def _ignored_on_cards(own: _Fit, others_effects: Floats) -> set[int]:
     """The inputs that move the others' card ratings, and surely not this expert's."""
     usual = np.array([_typical(effects) for effects in others_effects.T])
     is_small = np.abs(own.slopes) < np.minimum(_IGNORED_RATIO * usual, _IGNORED_STEPS)
     is_sure = usual - own.slopes > _SURE * own.errors
-    return tuple(np.flatnonzero(is_small & is_sure & (usual > _NOTICEABLE_STEPS)).tolist())
+    return set(np.flatnonzero(is_small & is_sure & (usual > _NOTICEABLE_STEPS)).tolist())
 
 
-def _ignored_in_clips(levels: Floats, own: Floats, others: Floats) -> tuple[int, ...]:
-    """The inputs that move the others' clip ratings, and surely much less this expert's.
+def _ignored_in_clips(levels: Floats, own: Floats, expected: Floats) -> set[int]:
+    """The inputs that move the `expected` clip ratings, and surely much less the expert's own.
 
-    The others' effects are scaled to the expert's on the remaining inputs, so that somebody who uses only a
+    The expected effects are scaled to the expert's on the remaining inputs, so that somebody who uses only a
     part of the scale is not said to ignore everything.
     """
-    own_fit, others_fit = _fit(levels, own), _fit(levels, np.where(np.isnan(own), np.nan, others))
-    ignored = []
+    both = np.isfinite(own - expected)
+    levels, own, expected = levels[both], own[both], expected[both]
+    own_effects, expected_effects = _fit(levels, own).slopes, _fit(levels, expected).slopes
+    ignored = set()
     for at in range(len(INPUTS)):
-        own_rest, others_rest = (np.delete(fit.slopes, at).sum() for fit in (own_fit, others_fit))
-        scale = np.clip(own_rest / others_rest, 0, 1) if others_rest > 0 else 1
-        usual, shortfall = scale * others_fit.slopes[at], _fit(levels, scale * others - own)
-        if (
-            usual > _NOTICEABLE_STEPS
-            and own_fit.slopes[at] < _IGNORED_RATIO * usual
-            and shortfall.slopes[at] - _SURE * shortfall.errors[at] > _IGNORED_RATIO * usual
-        ):
-            ignored.append(at)
-    return tuple(ignored)
+        own_rest, expected_rest = (each.sum() - each[at] for each in (own_effects, expected_effects))
+        scale = min(max(own_rest / expected_rest, 0), 1) if expected_rest > 0 else 1
+        usual = scale * expected_effects[at]
+        if usual > _NOTICEABLE_STEPS and own_effects[at] < _IGNORED_RATIO * usual:
+            shortfall = _fit(levels, scale * expected - own)
+            if shortfall.slopes[at] - _SURE * shortfall.errors[at] > _LEAST_SHORTFALL * usual:
+                ignored.add(at)
+    return ignored
 
 
 def _fit(predictors: Floats, ratings: Floats) -> _Fit:
