@@ -34,7 +34,7 @@ _WIDEST_PX = 12.0
 _MOST_WAYS = 60_000
 _LINES_PER_CALL = 2000
 """Qt holds the interpreter's lock while it draws, so the window gets its turn between calls."""
-_NAMED_UP_TO_M_PER_PX = 4.0
+_NAMED_UP_TO_M_PER_PX = 2.5
 _MOST_NAMES = 60
 
 
