@@ -1,0 +1,1 @@
+"""The footage attached to a study's trips."""
