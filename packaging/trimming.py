@@ -13,8 +13,8 @@ EXCLUDED_MODULES = [
     *("readline", "dbm"),
     # Tools for developers, which libraries import in functions that we never call.
     *("tkinter", "curses", "lib2to3", "pydoc_data", "setuptools", "distutils", "pytest"),
-    # The network.
-    *("PySide6.QtNetwork", "PySide6.QtDBus"),
+    # The network. QtNetwork stays, since QtMultimedia imports it.
+    "PySide6.QtDBus",
     *(f"pyarrow._{name}" for name in ("azurefs", "flight", "gcsfs", "hdfs", "s3fs")),
     # Formats and tools that RoadJury does not offer.
     *(f"pyarrow.{name}" for name in ("tests", "flight", "substrait", "orc", "parquet.encryption")),
@@ -24,7 +24,7 @@ EXCLUDED_MODULES = [
 ]
 
 _QT_PLUGINS = (
-    "qwindows|qxcb|qcocoa|qoffscreen|qsvg|qsvgicon|qxdgdesktopportal|cupsprintersupport"
+    "qwindows|qxcb|qcocoa|qoffscreen|qsvg|qsvgicon|qxdgdesktopportal|cupsprintersupport|ffmpegmediaplugin"
     "|composeplatforminputcontextplugin|ibusplatforminputcontextplugin"
 )
 _UNUSED_FILES = re.compile(

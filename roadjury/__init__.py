@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from roadjury.api.analysis import Analysis, analyse
     from roadjury.api.panel import Consensus, consensus
     from roadjury.api.reading import RefusalWarning
+    from roadjury.api.workload import Workload, workload
     from roadjury.engine.errors import InputError
     from roadjury.resources import __version__
     from roadjury.sessions.study import Study
@@ -28,9 +29,11 @@ __all__ = [
     "InputError",
     "RefusalWarning",
     "Study",
+    "Workload",
     "__version__",
     "analyse",
     "consensus",
+    "workload",
 ]
 
 _MODULES = {
@@ -38,6 +41,8 @@ _MODULES = {
     "analyse": "api.analysis",
     "Consensus": "api.panel",
     "consensus": "api.panel",
+    "Workload": "api.workload",
+    "workload": "api.workload",
     "RefusalWarning": "api.reading",
     "InputError": "engine.errors",
     "__version__": "resources",
