@@ -6,7 +6,8 @@ import click
 
 from roadjury.cli.common import PATH, out_file_option, progress_bar, protect_inputs
 from roadjury.sessions.export.study_tables import Disclosure
-from roadjury.sessions.report.writing import REPORT_KINDS, write_report
+from roadjury.sessions.report.files import REPORT_KINDS
+from roadjury.sessions.report.writing import write_report
 from roadjury.sessions.study import Study
 
 

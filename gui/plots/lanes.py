@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 import pyqtgraph as pg
 from pyqtgraph.Qt.internals import PrimitiveArray
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QPainter, QPen
 
 from roadjury.engine.arrays import Bools, Floats, Ints, step_at
@@ -15,6 +15,9 @@ from roadjury.gui.plots.envelope import column_edges, column_maxima, curve_point
 from roadjury.gui.widgets.theme import colours
 
 Span = tuple[float, float]
+_NEAR_S = 0.2
+"""A read-out shows no sample further from the cursor than this, or than one step of a slower signal."""
+_NARROWEST_MARK_PX = 4
 
 
 @dataclass
@@ -25,6 +28,8 @@ class Lane:
     weight: float = field(default=1.0, kw_only=True)
     limits: Span = field(default=(0.0, 1.0), kw_only=True)
     ticks: Sequence[float] = field(default=(), kw_only=True)
+    note: str = field(default="", kw_only=True)
+    """Stands at the right end of the title's line, where there is room."""
 
     def paint(self, painter: QPainter, box: QRectF, span_s: Span) -> None:
         raise NotImplementedError
@@ -37,6 +42,10 @@ class Lane:
         """With a scale that has room for `other` too."""
         return self
 
+    def cropped(self, span_s: Span) -> "Lane":
+        """For showing only this span, on a scale that fits it."""
+        return self
+
     def y_of(self, values: Floats, box: QRectF) -> Floats:
         low, high = self.limits
         return box.bottom() - (values - low) * (box.height() / (high - low))
@@ -47,6 +56,8 @@ class Curve:
     name: str
     values: Floats
     colour: str
+    time_s: Floats | None = None
+    """Its own times, where they are not its lane's."""
 
 
 @dataclass
@@ -56,6 +67,8 @@ class CurveLane(Lane):
     least_top: float
     """The scale reaches at least this far, so that small noise looks small."""
     signed: bool = True
+    guides: Sequence[float] = field(default=(), kw_only=True)
+    """Values at which to draw a dashed line, such as thresholds."""
 
     def __post_init__(self) -> None:
         peak = max(np.fmax.reduce(np.abs(curve.values), initial=self.least_top) for curve in self.curves)
@@ -70,9 +83,21 @@ class CurveLane(Lane):
             return replace(self, least_top=other._peak)
         return self
 
+    def cropped(self, span_s: Span) -> Lane:
+        curves = []
+        for curve in self.curves:
+            first, last = (time_s := self._times(curve)).searchsorted(span_s)
+            kept = slice(max(first - 1, 0), last + 1)
+            curves.append(replace(curve, values=curve.values[kept], time_s=time_s[kept]))
+        return replace(self, curves=curves)
+
     def paint(self, painter: QPainter, box: QRectF, span_s: Span) -> None:
+        if self.guides:
+            painter.setPen(QPen(QColor(colours().faint), 0, Qt.PenStyle.DashLine))
+            heights = self.y_of(np.array(self.guides), box).round()
+            painter.drawLines([QLineF(box.left(), y, box.right(), y) for y in heights])
         for curve in reversed(self.curves):
-            time_s, values = curve_points(self.time_s, curve.values, span_s, int(box.width()))
+            time_s, values = curve_points(self._times(curve), curve.values, span_s, int(box.width()))
             x = box.left() + (time_s - span_s[0]) * (box.width() / (span_s[1] - span_s[0]))
             # Qt strokes wide lines a hundred times slower than hairlines.
             few = len(x) < box.width() / 2
@@ -83,15 +108,40 @@ class CurveLane(Lane):
                 painter.drawPath(path.translated(0, 1 / ratio))  # One hairline is faint on a dense screen.
 
     def readouts(self, time_s: float) -> list[tuple[str, str]]:
-        index = min(int(np.searchsorted(self.time_s, time_s - 0.05)), len(self.time_s) - 1)
-        here = index >= 0 and abs(self.time_s[index] - time_s) < 0.2
-        texts = []
-        for curve in self.curves:
-            value = curve.values[index] if here else np.nan
-            texts.append(
-                (f"{curve.name} {f'{value:z.1f}' if np.isfinite(value) else '–'}".strip(), curve.colour)
-            )
-        return texts
+        values = [_value_near(self._times(curve), curve.values, time_s) for curve in self.curves]
+        return [
+            (f"{curve.name} {self._text(value) if np.isfinite(value) else '–'}".strip(), curve.colour)
+            for curve, value in zip(self.curves, values, strict=True)
+        ]
+
+    def _text(self, value: float) -> str:
+        return f"{value:z.1f}"
+
+    def _times(self, curve: Curve) -> Floats:
+        return self.time_s if curve.time_s is None else curve.time_s
+
+
+@dataclass
+class ChannelLane(CurveLane):
+    """A logged channel of any size, on a scale from its least value to its greatest."""
+
+    least_top: float = 0.0
+
+    def __post_init__(self) -> None:
+        low = min(np.fmin.reduce(curve.values, initial=np.inf) for curve in self.curves)
+        high = max(np.fmax.reduce(curve.values, initial=-np.inf) for curve in self.curves)
+        if not np.isfinite(high - low):
+            low = high = 0.0
+        self._peak, margin = 0.0, 0.06 * (high - low) or max(abs(high) * 0.01, 1.0)
+        self.limits, self.ticks = (low - margin, high + margin), sorted({low, high})
+
+    def scaled_like(self, other: Lane) -> Lane:
+        return self
+
+    def _text(self, value: float) -> str:
+        return (
+            f"{value:z.8g}" if abs(value) >= 1000 or self.limits[1] - self.limits[0] < 1 else f"{value:z.4g}"
+        )
 
 
 @dataclass
@@ -165,6 +215,41 @@ class RibbonLane(_StepLane):
             return [("–", colours().text)]
         doubt = ", uncertain" if self.hatched is not None and self.hatched[index] else ""
         return [(self.names[self.classes[index]] + doubt, colours().text)]
+
+
+@dataclass
+class MarkLane(Lane):
+    """Named stretches that stay visible however far the view zooms out. Earlier ones lie on top."""
+
+    spans_s: Floats
+    """Shape (n, 2). They may overlap."""
+    names: Sequence[str]
+    is_faded: Bools
+    colour: QColor
+
+    def paint(self, painter: QPainter, box: QRectF, span_s: Span) -> None:
+        width = int(box.width())
+        edges = (self.spans_s - span_s[0]) * (width / (span_s[1] - span_s[0]))
+        edges += np.maximum(_NARROWEST_MARK_PX - np.diff(edges), 0) * (-0.5, 0.5)
+        columns = edges.round().clip(0, width).astype(int)
+        for chosen, colour, inset in ((self.is_faded, colours().faint, 5), (~self.is_faded, self.colour, 1)):
+            starts, stops = (np.bincount(each, minlength=width + 1) for each in columns[chosen].T)
+            top = np.where((starts - stops).cumsum()[:-1] > 0, box.top() + inset, np.nan)
+            _fill_columns(painter, box.left(), top, top + box.height() - 2 * inset, QColor(colour))
+
+    def readouts(self, time_s: float) -> list[tuple[str, str]]:
+        here = np.flatnonzero((self.spans_s[:, 0] <= time_s) & (time_s <= self.spans_s[:, 1]))
+        return [(self.names[index], colours().text) for index in here[:2]]
+
+
+def _value_near(times_s: Floats, values: Floats, time_s: float) -> float:
+    """The sample nearest to a time; NaN if that time lies in a gap."""
+    if not len(times_s):
+        return np.nan
+    after = int(times_s.searchsorted(time_s))
+    index = min((max(after - 1, 0), min(after, len(times_s) - 1)), key=lambda i: abs(times_s[i] - time_s))
+    step_s = np.diff(times_s[max(index - 2, 0) : index + 3]).min(initial=np.inf)
+    return values[index] if abs(times_s[index] - time_s) < max(_NEAR_S, step_s) else np.nan
 
 
 def _fill_columns(

@@ -16,7 +16,8 @@ from roadjury.gui.plots.base import small_font
 from roadjury.gui.plots.lanes import Lane, Span
 from roadjury.gui.widgets.theme import colours
 
-_GUTTER_PX, _TITLE_PX, _STRIP_PX, _AXIS_PX = 30, 19, 16, 18
+_GUTTER_PX, _TITLE_PX, _STRIP_PX, _AXIS_PX = 34, 19, 16, 18
+_TEXT_GAP_PX = 12
 
 
 class _TimeView(pg.ViewBox):
@@ -44,8 +45,9 @@ class Timeline(pg.GraphicsView):
         """`compact` leaves out titles and scales, for an overview."""
         self._compact = compact
         self.lanes: Sequence[Lane] = ()
-        self.cursor_s, self.duration_s, self.key_step_s = 0.0, 1.0, 5.0
+        self.cursor_s, self.start_s, self.duration_s, self.key_step_s = 0.0, 0.0, 1.0, 5.0
         self._hover_s: float | None = None
+        self._highlight_s: Span | None = None
         self.view = _TimeView(enableMenu=False)
         super().__init__(background=colours().surface)
         self.setAccessibleName(name)
@@ -71,13 +73,13 @@ class Timeline(pg.GraphicsView):
 
     @property
     def shows_all(self) -> bool:
-        return self.span_s[1] - self.span_s[0] >= self.duration_s * (1 - 1e-9)
+        return self.span_s[1] - self.span_s[0] >= (self.duration_s - self.start_s) * (1 - 1e-9)
 
-    def set_lanes(self, lanes: Sequence[Lane], duration_s: float) -> None:
-        """A view of everything stays one; any other keeps its span."""
+    def set_lanes(self, lanes: Sequence[Lane], duration_s: float, start_s: float = 0.0) -> None:
+        """The axis ends at `duration_s`. A view of everything stays one; any other keeps its span."""
         showed_all = self.shows_all
-        self.lanes, self.duration_s = lanes, max(duration_s, 1.0)
-        self.view.setLimits(xMin=0, xMax=self.duration_s, minXRange=min(2.0, self.duration_s))
+        self.lanes, self.start_s, self.duration_s = lanes, start_s, max(duration_s, start_s + 1)
+        self.view.setLimits(xMin=start_s, xMax=self.duration_s, minXRange=min(2.0, self.duration_s - start_s))
         if showed_all:
             self.show_all()
         self._redraw()
@@ -86,10 +88,19 @@ class Timeline(pg.GraphicsView):
         self.view.setXRange(start_s, end_s, padding=0)
 
     def show_all(self) -> None:
-        self.set_span(0, self.duration_s)
+        self.set_span(self.start_s, self.duration_s)
+
+    def pick(self, time_s: float) -> None:
+        """Asks for the cursor at a time, or at the nearer end."""
+        self.time_picked.emit(min(max(time_s, self.start_s), self.duration_s))
 
     def set_cursor(self, time_s: float) -> None:
         self.cursor_s = time_s
+        self._redraw()
+
+    def set_highlight(self, span_s: Span | None) -> None:
+        """Tints a stretch behind the curves, such as the chosen episode."""
+        self._highlight_s = span_s
         self._redraw()
 
     def set_hover(self, time_s: float | None) -> None:
@@ -133,7 +144,7 @@ class Timeline(pg.GraphicsView):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key = Qt.Key(event.key())
         if direction := {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1}.get(key):
-            self.time_picked.emit(min(max(self.cursor_s + direction * self.key_step_s, 0), self.duration_s))
+            self.pick(self.cursor_s + direction * self.key_step_s)
         elif factor := {Qt.Key.Key_Plus: 0.5, Qt.Key.Key_Equal: 0.5, Qt.Key.Key_Minus: 2.0}.get(key):
             self.view.scaleBy(x=factor, center=QPointF(self.cursor_s, 0))
         elif key == Qt.Key.Key_Home:
@@ -155,8 +166,7 @@ class Timeline(pg.GraphicsView):
         if event.double():
             self.show_all()
         else:
-            time_s = self.view.mapSceneToView(event.scenePos()).x()
-            self.time_picked.emit(min(max(time_s, 0), self.duration_s))
+            self.pick(self.view.mapSceneToView(event.scenePos()).x())
 
     def _boxes(self, area: QRectF) -> list[QRectF]:
         title_px, strip_px = (1, 10) if self._compact else (_TITLE_PX, _STRIP_PX)
@@ -172,18 +182,24 @@ class Timeline(pg.GraphicsView):
     def _paint_frame(self, painter: QPainter, lane: Lane, box: QRectF) -> None:
         c, metrics = colours(), painter.fontMetrics()
         painter.fillRect(box, QColor(c.lane))
+        if self._highlight_s and lane.weight:
+            left, right = (self._x_of(time_s, box) for time_s in self._highlight_s)
+            tinted = QRectF(left, box.top(), max(right - left, 2), box.height())
+            painter.fillRect(tinted.intersected(box), QColor(c.error_tint))
         for tick, y in zip(lane.ticks, lane.y_of(np.array(lane.ticks), box).round(), strict=True):
             painter.setPen(QColor(c.border))
             painter.drawLine(QLineF(box.left(), y, box.right(), y))
             painter.setPen(QColor(c.muted))
-            painter.drawText(
-                QPointF(box.left() - 5 - metrics.horizontalAdvance(f"{tick:g}"), y + 4), f"{tick:g}"
-            )
-        x = box.left()
-        for text, colour in [(lane.title, c.muted), *lane.readouts(self._hover_s or self.cursor_s)]:
+            text = _tick_text(tick)
+            painter.drawText(QPointF(box.left() - 4 - metrics.horizontalAdvance(text), y + 4), text)
+        x, time_s = box.left(), self.cursor_s if self._hover_s is None else self._hover_s
+        for text, colour in [(lane.title, c.muted), *lane.readouts(time_s)]:
             painter.setPen(QColor(colour))
             painter.drawText(QPointF(x, box.top() - 4), text)
-            x += metrics.horizontalAdvance(text) + 12
+            x += metrics.horizontalAdvance(text) + _TEXT_GAP_PX
+        if lane.note and (note_x := box.right() - metrics.horizontalAdvance(lane.note)) > x:
+            painter.setPen(QColor(c.muted))
+            painter.drawText(QPointF(note_x, box.top() - 4), lane.note)
 
     def _paint_clock(self, painter: QPainter, area: QRectF) -> None:
         painter.setPen(QColor(colours().muted))
@@ -196,3 +212,11 @@ class Timeline(pg.GraphicsView):
     def _x_of(self, time_s: float, area: QRectF) -> float:
         start_s, end_s = self.span_s
         return area.left() + area.width() * (time_s - start_s) / (end_s - start_s)
+
+
+def _tick_text(value: float) -> str:
+    """At most five characters for all but extreme values, which is what the gutter holds."""
+    for unit, suffix in ((1e9, "G"), (1e6, "M"), (1e3, "k")):
+        if abs(value) >= unit:
+            return f"{value / unit:.3g}{suffix}"
+    return f"{value:z.3g}" if abs(value) >= 1 else f"{round(value, 2):zg}"

@@ -1,109 +1,97 @@
-"""Beside the plots: the route, why a verdict was given, the episodes, the log's quality and the rules."""
+"""The tabs beside the plots: episodes, explanations, the log's columns and quality, and the rules."""
 
 from functools import partial
 
-import numpy as np
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QPlainTextEdit, QTabWidget, QWidget
+from PySide6.QtWidgets import QPlainTextEdit, QTabWidget
 
-from roadjury.engine.style.episodes import find_episodes
 from roadjury.engine.style.summary import verdict_notes
-from roadjury.engine.style.verdicts import Verdicts
 from roadjury.engine.text import clock
+from roadjury.gui.pages.trip.channel_picker import ChannelPicker
+from roadjury.gui.pages.trip.judged import JudgedTrip
 from roadjury.gui.pages.trip.jury_box import JuryBox
-from roadjury.gui.pages.trip.shown import ShownTrip
 from roadjury.gui.pages.trip.why import WhyView
-from roadjury.gui.plots.route import RouteView
+from roadjury.gui.plots.episode_list import EpisodeLine, EpisodeList
 from roadjury.gui.state.workspace import Workspace
-from roadjury.gui.widgets.basics import STRETCH, Choice, card, column, label, row, scrolled
+from roadjury.gui.widgets.basics import named, row, scrolled
 from roadjury.gui.widgets.deferred import Deferred
-from roadjury.gui.widgets.table import Column, RecordTable
-from roadjury.gui.widgets.theme import style_palette, workload_palette
+from roadjury.sessions.report import wording
 
-_WIDTH = 330
-_WHY, _EPISODES, _QUALITY = range(3)
+EPISODES, WHY, COLUMNS, QUALITY, RULES = range(5)
 
 
-class TripDetails(QWidget):
+class TripDetails(QTabWidget):
     episode_chosen = Signal(object)
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
-        self.setFixedWidth(_WIDTH)
         self._workspace = workspace
-        self._shown: tuple[ShownTrip, Verdicts] | None = None
+        self._judged: JudgedTrip | None = None
         self._window = -1
-        self.route = RouteView()
-        self.route.empty_text = "The route appears once the log is read."
-        self.colour_by = Choice("Colour the route by", on_choose=lambda _: self._colour_route())
+        self.episodes = EpisodeList("Episodes, the worst first", detail_lines=2)
         self.why = WhyView()
-        self.episodes = RecordTable(
-            "Aggressive episodes, the worst first",
-            [
-                Column("Main cause", lambda episode: episode.cause),
-                Column("At", lambda episode: episode.start_s, clock, 62),
-                Column("For", lambda episode: episode.end_s - episode.start_s, "{:.0f} s", 54),
-                Column("Peak", lambda episode: episode.peak_score, "{:.2f}", 54),
-            ],
-            key=lambda episode: episode.start_s,
-        )
-        self.quality = QPlainTextEdit(readOnly=True)
-        self.quality.setAccessibleName("Quality of the log")
+        self.channels = ChannelPicker(workspace.jobs)
+        self.quality = named(QPlainTextEdit(readOnly=True), "Quality of the log")
         self.jury_box = Deferred(partial(JuryBox, workspace))
-        self.tabs = QTabWidget()
-        self.tabs.addTab(scrolled(row(self.why, 4)), "Why")
-        self.tabs.addTab(self.episodes, "Episodes")
-        self.tabs.addTab(self.quality, "Quality")
-        self.tabs.addTab(scrolled(row(self.jury_box, 4)), "Rules")
-        self._route_card = card(
-            row(label("Route", "heading"), STRETCH, self.colour_by), (self.route, 1), margin=8
-        )
-        self.setLayout(column((self._route_card, 2), (card(self.tabs, margin=10), 4), spacing=10))
-        self.tabs.currentChanged.connect(self._fill_tab)
-        self.episodes.selection_changed.connect(self._jump)
+        self.addTab(self.episodes, "Episodes")
+        self.addTab(scrolled(row(self.why, 4)), "Why")
+        self.addTab(self.channels, "Columns")
+        self.addTab(self.quality, "Quality")
+        self.addTab(scrolled(row(self.jury_box, 4)), "Rules")
+        self.currentChanged.connect(self._fill_tab)
+        self.episodes.chosen.connect(self._announce)
 
-    def show_trip(self, trip: ShownTrip, verdicts: Verdicts, cursor_s: float) -> None:
-        motion = trip.motion
-        if not self._shown or self._shown[0] is not trip:
-            self._route_card.setVisible(motion is None or bool(np.isfinite(motion.x_m).any()))
-            self.route.set_route(*((motion.time_s, motion.x_m, motion.y_m) if motion else np.empty((3, 0))))
-            colourings = [("by style", "style"), *([("by workload", "workload")] if trip.workload else [])]
-            self.colour_by.set_options(colourings, self.colour_by.value)
-            self.colour_by.setVisible(len(colourings) > 1)
-        self._shown, self._window = (trip, verdicts), trip.window_at(cursor_s)
-        self._colour_route()
+    def show_trip(self, judged: JudgedTrip, cursor_s: float) -> None:
+        before, row = self._judged, self.episodes.row
+        self._judged, self._window = judged, judged.trip.window_at(cursor_s)
+        is_same = before and before.trip.trip_id == judged.trip.trip_id and row >= 0
+        kept = before.episodes[row].start_s if before and is_same else None
+        row = next((n for n, each in enumerate(judged.episodes) if each.start_s == kept), -1)
+        self.episodes.set_rows(len(judged.episodes), partial(_line, judged), row)
+        self.episodes.empty_text = _why_none(judged)
         self._fill_tab()
 
     def set_cursor(self, time_s: float) -> None:
-        self.route.set_cursor(time_s)
-        if self._shown and (window := self._shown[0].window_at(time_s)) != self._window:
+        if self._judged and (window := self._judged.trip.window_at(time_s)) != self._window:
             self._window = window
-            if self.why.isVisible():
+            if self.currentIndex() == WHY:
                 self._fill_tab()
 
     def _fill_tab(self) -> None:
-        if not self._shown:
+        if not self._judged:
             return
-        trip, verdicts = self._shown
-        if self.tabs.currentIndex() == _EPISODES:
-            self.episodes.set_records(find_episodes(verdicts))
-        elif self.tabs.currentIndex() == _QUALITY:
-            self.quality.setPlainText("\n\n".join(map(str, [*verdict_notes(verdicts), *trip.measured.notes])))
-        elif self.tabs.currentIndex() == _WHY:
+        trip, verdicts = self._judged.trip, self._judged.verdicts
+        if self.currentIndex() == QUALITY:
+            on_roads = () if trip.trip_id is None else self._workspace.study.roads.notes(trip.trip_id)
+            notes = *verdict_notes(verdicts), *verdicts.jury.notes, *on_roads, *trip.measured.notes
+            self.quality.setPlainText("\n\n".join(map(str, notes)))
+        elif self.currentIndex() == WHY:
             provisional = self._window >= len(verdicts.windows) - trip.provisional
             self.why.show_window(verdicts, self._window, self._workspace.votes(), provisional)
 
-    def _colour_route(self) -> None:
-        assert self._shown
-        trip, verdicts = self._shown
-        if trip.motion and trip.workload and self.colour_by.value == "workload":
-            self.route.set_classes(
-                trip.levels_at(trip.motion.time_s), workload_palette(len(trip.workload.levels))
-            )
-        else:
-            palette = style_palette()
-            self.route.set_classes(np.append(verdicts.style, -1)[trip.window_of_sample], palette)
+    def _announce(self, row: int) -> None:
+        assert self._judged
+        self.episode_chosen.emit(self._judged.episodes[row])
 
-    def _jump(self) -> None:
-        if chosen := self.episodes.selected():
-            self.episode_chosen.emit(chosen[0])
+
+def _line(judged: JudgedTrip, row: int) -> EpisodeLine:
+    episode = judged.episodes[row]
+    details = (
+        f"{clock(episode.peak_s)} · {wording.episode_setting(episode)}",
+        wording.episode_grounds(episode, judged.verdicts.jury.profile.thresholds),
+    )
+    return EpisodeLine(episode, judged.reviews[row], details)
+
+
+def _why_none(judged: JudgedTrip) -> str:
+    """What to say in place of an empty list: a log that could not show an episode has not passed."""
+    if judged.episodes:
+        return ""
+    summary, _ = judged.summary(0, judged.trip.measured.duration_s)
+    unseen = {
+        "This log is too sparse to show hard braking or acceleration.": summary.manoeuvres_seen_km,
+        "This log shows no cornering.": summary.swerving_seen_km,
+        "Speeding was not judged: the limit is unknown.": summary.limit_known_km,
+    }
+    caveats = [text for text, seen_km in unseen.items() if not seen_km] if summary.driving_s else []
+    return "\n".join(["No episodes.", *caveats])

@@ -1,181 +1,213 @@
 """One trip in detail, alone or beside another trip or another rule base."""
 
-from dataclasses import replace
 from functools import partial
 from operator import is_
 
 import numpy as np
-from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QShortcut
+from PySide6.QtWidgets import QSplitter
 
-from roadjury.engine.fuzzy.rules import RuleBase
-from roadjury.engine.kinematics.motion import HORIZON_S
+from roadjury.engine.casework.journeys import journeys_of
 from roadjury.engine.kinematics.windows import Status
 from roadjury.engine.style.episodes import Episode
 from roadjury.engine.style.summary import verdict_notes
-from roadjury.engine.style.verdicts import Verdicts, judge
-from roadjury.engine.text import counted
-from roadjury.gui.pages.importing.dialog import choose_columns
+from roadjury.engine.text import clock, counted
 from roadjury.gui.pages.page import Page
-from roadjury.gui.pages.trip.details import TripDetails
+from roadjury.gui.pages.trip.comparison import Comparison
+from roadjury.gui.pages.trip.details import EPISODES, WHY, TripDetails
+from roadjury.gui.pages.trip.following import Following
+from roadjury.gui.pages.trip.judged import JudgedTrip
 from roadjury.gui.pages.trip.pane import TripPane
 from roadjury.gui.pages.trip.player import Player
 from roadjury.gui.pages.trip.source import TripSource
+from roadjury.gui.pages.trip.surroundings import Surroundings
 from roadjury.gui.plots.base import ask_to_save_picture
 from roadjury.gui.state.workspace import Workspace
-from roadjury.gui.widgets.basics import Choice, boxed, button, column, row
-from roadjury.gui.widgets.deferred import Deferred
-from roadjury.gui.widgets.notice import Notice, cause_of
+from roadjury.gui.widgets.basics import Choice, boxed, card, column, menu_button, row
+from roadjury.gui.widgets.notice import Notice
 from roadjury.sessions.panel.store import PUBLISHED
+from roadjury.sessions.report.wording import moment_text, short_moment_text
 
 _EPISODE_CONTEXT_S = 30
-_LIVE = f"Live: the last {HORIZON_S / 60:g} minutes are provisional. "
+_SIDE_PX, _CHOICE_PX = 372, 190
+_NEIGHBOURS = 250
+"""The drop-downs list this many trips to either side of the open one. The Fleet page finds any."""
 
 
 class TripPage(Page):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace, "Trip")
         self.title.setMinimumWidth(1)
-        self.cursor_s, self._sharing = 0.0, False
+        self.cursor_s = 0.0
         self._drawn: tuple[object, ...] = ()
-        self._rule_bases: dict[str, RuleBase] = {}
-        self.source, self._other_source = (
-            TripSource(workspace, "trip", self),
-            TripSource(workspace, "other trip", self),
-        )
-        self.pane, self.other_pane = TripPane(), Deferred(self._build_other_pane)
-        self.details, self.player = TripDetails(workspace), Player()
+        self.source = TripSource(workspace, "trip", self)
+        self.following = Following(workspace, self.source, self)
+        self.pane, self.player = TripPane(), Player()
+        self.comparison = Comparison(workspace, self.pane)
+        self.surroundings, self.details = Surroundings(workspace), TripDetails(workspace)
         self.trip_choice = Choice("Trip", on_choose=workspace.show_trip)
-        self.beside = Choice("Compare with", on_choose=lambda _: self._compare())
-        for choice in (self.trip_choice, self.beside):
-            choice.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-            choice.setFixedWidth(215)
-        self._choices = boxed(row(self.trip_choice, self.beside, button("Save plot…", self.save_picture)))
-        self.tools.addWidget(self._choices)
-        self._panes = boxed(row((self.pane, 1), (self.other_pane, 1), spacing=10))
+        self.journey_choice = Choice("Journey", on_choose=self._show_journey)
         self.verdict_notice = Notice()
-        self.verdict_notice.dismiss.hide()
-        self.body.addWidget(self.verdict_notice)
-        self.body.addLayout(row((column((self._panes, 1), self.player), 1), self.details, spacing=10))
-        self.other_pane.hide()
-
-        self.source.opened.connect(self._rewind)
-        self.source.grew.connect(self._keep_up)
-        for source in (self.source, self._other_source):
-            source.changed.connect(self._draw)
-            source.problem_changed.connect(self._show_problem)
-        self.pane.timeline.time_picked.connect(self.move_cursor)
-        self.pane.span_settled.connect(self._mark_span_on_route)
-        self.details.route.time_picked.connect(self.move_cursor)
-        self.details.episode_chosen.connect(self._show_episode)
-        self.player.advanced.connect(self._advance)
-        self.player.follow.clicked.connect(self._set_following)
-        shortcut = QShortcut(Qt.Key.Key_Space, self.pane.timeline, self.player.toggle)
-        shortcut.setContext(Qt.ShortcutContext.WidgetShortcut)
-        workspace.follow_requested.connect(self.source.follow)
-        workspace.unfollow_requested.connect(self.source.stop_following)
-        workspace.current_trip_changed.connect(self._leave_followed_log)
-        self.watch(
-            workspace.current_trip_changed,
-            workspace.trips_changed,
-            workspace.jury_changed,
-            workspace.workload_changed,
-        )
+        self._lay_out()
+        self._connect()
 
     def refresh(self) -> None:
         workspace = self.workspace
         names = workspace.trips.names()
         if workspace.current_trip_id not in names:
             workspace.current_trip_id = next(iter(names), None)
-        self.trip_choice.set_options(
-            [(name, trip_id) for trip_id, name in names.items()], workspace.current_trip_id
-        )
-        rule_bases = [
-            each
-            for each in workspace.panel.rule_bases().values()
-            if each.label != workspace.jury.rule_base.label
-        ]
-        self._rule_bases = {each.name: each for each in rule_bases}
-        others = [
-            (f"Trip: {name}", trip_id)
-            for trip_id, name in names.items()
-            if trip_id != workspace.current_trip_id
-        ]
-        rules = [(f"Rules: {name}", name) for name in self._rule_bases]
-        self.beside.set_options([("Compare with…", None), *rules, *others], self.beside.value)
-        if not self.workspace.followed_path:
+        listed = _round_about(names, workspace.current_trip_id)
+        self.trip_choice.set_options([(name, key) for key, name in listed.items()], workspace.current_trip_id)
+        if not workspace.followed_path:
             self.source.open(workspace.current_trip_id)
-        self._compare()
+        self.comparison.offer(listed)
+        self._draw()
+        if workspace.wanted_moment_s is not None and self.source.trip:
+            moment_s, workspace.wanted_moment_s = workspace.wanted_moment_s, None
+            self._show_moment(moment_s)
 
     def move_cursor(self, time_s: float) -> None:
-        """Every view follows; the plots scroll if they must."""
+        """Moves the cursor in every view. The plots scroll if they must."""
         self.cursor_s = time_s
         start_s, end_s = self.pane.timeline.span_s
         if not start_s <= time_s <= end_s:
             self.pane.timeline.set_span(time_s - 0.1 * (end_s - start_s), time_s + 0.9 * (end_s - start_s))
-        for view in (self.pane, self.details):
+        for view in (self.pane, self.surroundings, self.details):
             view.set_cursor(time_s)
-        self.other_pane.fill(lambda pane: pane.set_cursor(time_s))
-        self.player.show_moment(self.pane.trip, self.pane.verdicts, self.cursor_s)
+        self.comparison.pane.fill(lambda pane: pane.set_cursor(time_s))
+        self._show_status()
 
     def save_picture(self) -> None:
         if self.source.trip:
             ask_to_save_picture(self._panes, self.source.trip.measured.name)
 
-    def _build_other_pane(self) -> TripPane:
-        other_pane = TripPane()
-        other_pane.set_narrow(True)
-        other_pane.timeline.time_picked.connect(self.move_cursor)
-        for pane, other in ((self.pane, other_pane), (other_pane, self.pane)):
-            pane.timeline.hovered.connect(other.timeline.set_hover)
-            pane.timeline.span_changed.connect(partial(self._share_span, pane, other))
-        return other_pane
+    def _lay_out(self) -> None:
+        choices = self.trip_choice, self.journey_choice, self.comparison.choice
+        for choice in choices:
+            choice.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+            choice.setFixedWidth(_CHOICE_PX)
+        more = menu_button(
+            "More",
+            {"Set the speed limit for the range in view…": self._ask_limit, "Save plot…": self.save_picture},
+        )
+        self._choices = boxed(row(*choices, more))
+        self.tools.addWidget(self._choices)
+        self.verdict_notice.dismiss.hide()
+        self._panes = boxed(row((self.pane, 1), (self.comparison.pane, 1), spacing=10))
+        self._side = QSplitter(Qt.Orientation.Vertical, handleWidth=10, childrenCollapsible=False)
+        self._side.addWidget(self.surroundings)
+        self._side.addWidget(card(self.details, margin=8))
+        self._side.setSizes([245, 345])
+        across = QSplitter(handleWidth=10, childrenCollapsible=False)
+        across.addWidget(boxed(column((self._panes, 1), self.player)))
+        across.addWidget(self._side)
+        across.setStretchFactor(0, 1)
+        across.setSizes([1, _SIDE_PX])
+        self.body.addWidget(self.verdict_notice)
+        self.body.addWidget(across, 1)
 
-    def _compare(self) -> None:
-        choice = self.beside.value
-        self._other_source.open(choice if isinstance(choice, int) else None)
-        self._draw()
+    def _connect(self) -> None:
+        workspace, source = self.workspace, self.source
+        source.opened.connect(self._rewind)
+        source.file_changed.connect(self.details.channels.set_record)
+        source.grew.connect(self._keep_up)
+        source.silence_changed.connect(self._show_status)
+        for changed in (source.changed, self.comparison.changed, self.details.channels.changed):
+            changed.connect(self._draw)
+        for each in (source, self.comparison.source):
+            each.problem_changed.connect(partial(self.following.show_problem, self.notice))
+        for picker in (self.pane.timeline, self.surroundings.route):
+            picker.time_picked.connect(self._explain)
+        self.pane.span_settled.connect(lambda: self.surroundings.route.set_span(self.pane.chosen_span_s))
+        self.details.episode_chosen.connect(self._play_episode)
+        self.player.advanced.connect(self._advance)
+        self.player.follow.clicked.connect(self._set_following)
+        shortcut = QShortcut(Qt.Key.Key_Space, self.pane.timeline, self.player.toggle)
+        shortcut.setContext(Qt.ShortcutContext.WidgetShortcut)
+        workspace.follow_requested.connect(source.follow)
+        workspace.unfollow_requested.connect(source.stop_following)
+        workspace.current_trip_changed.connect(self._leave_followed_log)
+        topics = workspace.trips_changed, workspace.roads_changed, workspace.casework_changed
+        self.watch(
+            workspace.current_trip_changed, workspace.jury_changed, workspace.workload_changed, *topics
+        )
+
+    def _ask_limit(self) -> None:
+        from roadjury.gui.pages.map.limit_dialog import ask_trip_limit
+
+        if self.pane.trip.trip_id is None:
+            self.notice.say("Stop following the log to set a limit for it.")
+        else:
+            ask_trip_limit(self, self.workspace, self.pane.trip.trip_id, self.pane.chosen_span_s)
+
+    def _leave_followed_log(self) -> None:
+        self.following.leave()
 
     def _draw(self) -> None:
-        trip, jury = self.source.trip, self.workspace.jury
-        other_rules = self._rule_bases.get(self.beside.value)
-        other = trip if other_rules else self._other_source.trip
-        drawn, self._drawn = self._drawn, (trip, jury, other, other_rules, self.workspace.followed_path)
+        trip, jury, comparison = self.source.trip, self.workspace.jury, self.comparison
+        followed, channels = self.workspace.followed_path, self.details.channels.lanes
+        drawn, self._drawn = (
+            self._drawn,
+            (trip, jury, comparison.trip, comparison.rule_base, followed, channels),
+        )
         if drawn and all(map(is_, drawn, self._drawn)):
             return
-        self.player.show_following(bool(self.workspace.followed_path))
+        self.player.show_following(bool(followed))
         self._choices.setEnabled(trip is not None)
-        self.trip_choice.setVisible(not self.workspace.followed_path)
+        self.trip_choice.setVisible(not followed)
         if trip is None:
             self._show_nothing()
             return
         self.show_content()
         self.title.setText(trip.measured.name)
-        live = _LIVE * bool(self.workspace.followed_path)
-        self.subtitle.setText(
-            f"{live}Judged by {jury.rule_base.label}, with the {jury.profile.name} profile."
-        )
-        verdicts = judge(trip.measured.windows, jury)
-        self.pane.show_trip(trip, verdicts)
-        self._explain_missing_verdicts(verdicts)
-        self._arrange(side_by_side=other is not None)
-        if other:
-            other_jury = replace(jury, rule_base=other_rules or jury.rule_base)
-            # Fitting its plots to another trip must not move those that the user has set.
-            with QSignalBlocker(self.other_pane.content.timeline):
-                self.other_pane.content.show_trip(other, judge(other.measured.windows, other_jury))
-            self.pane.match_scales(self.other_pane.content)
-            self.other_pane.content.match_scales(self.pane)
-            self._share_span(self.pane, self.other_pane.content)
-        self.details.show_trip(trip, verdicts, self.cursor_s)
-        self.player.show_moment(self.pane.trip, self.pane.verdicts, self.cursor_s)
+        judged = JudgedTrip.of(trip, jury, self.workspace.study)
+        self.pane.show_trip(judged, channels)
+        self._offer_journeys()
+        self._explain_missing_verdicts()
+        self._arrange(side_by_side=bool(comparison.trip or comparison.rule_base))
+        self.surroundings.show_trip(judged)
+        self.details.show_trip(judged, self.cursor_s)
+        if self.details.episodes.row < 0:
+            self.pane.timeline.set_highlight(None)
+        self._show_status()
 
-    def _explain_missing_verdicts(self, verdicts: Verdicts) -> None:
+    def _show_status(self) -> None:
+        """Fills the line under the title, and the replay bar."""
+        if not (trip := self.source.trip):
+            return
+        measured, jury = trip.measured, self.pane.verdicts.jury
+        about = [
+            moment_text(measured.start_time) if measured.start_time else "No date",
+            measured.driver * (measured.driver != measured.name),
+            measured.vehicle,
+            f"judged by {jury.rule_base.label}, {jury.profile.name} profile",
+        ]
+        self.subtitle.setText(" · ".join(filter(None, [self.following.status.rstrip("."), *about])))
+        is_silent = bool(self.source.silent_s) and self.cursor_s >= self._newest_s()
+        self.player.show_moment(self.pane.judged, self.cursor_s, is_silent=is_silent)
+
+    def _offer_journeys(self) -> None:
+        """For a log that spans several ignitions."""
+        trip, journeys = self.pane.trip, journeys_of(self.pane.verdicts.windows)
+        options: list[tuple[str, object]] = [(f"All {len(journeys)} journeys", None)]
+        for number, span_s in enumerate(journeys, start=1):
+            start = trip.moment(span_s[0])
+            options.append((f"{number}: {short_moment_text(start) if start else clock(span_s[0])}", span_s))
+        self.journey_choice.set_options(options, self.journey_choice.value)
+        self.journey_choice.setVisible(len(journeys) > 1)
+
+    def _show_journey(self, span_s: tuple[float, float] | None) -> None:
+        self.pane.timeline.set_span(*(span_s or (0, self.pane.timeline.duration_s)))
+        if span_s:
+            self.move_cursor(span_s[0])
+
+    def _explain_missing_verdicts(self) -> None:
+        verdicts = self.pane.verdicts
         if unrated := int(np.count_nonzero(verdicts.status == Status.UNRATED_RULE)):
             text = f"{counted(unrated, 'window')} not judged: your panel has not rated their rules yet."
-            self.verdict_notice.say(
-                text, "warning", ("Use the published rules", partial(self.workspace.use_rule_base, PUBLISHED))
-            )
+            use_published = partial(self.workspace.use_rule_base, PUBLISHED)
+            self.verdict_notice.say(text, "warning", ("Use the published rules", use_published))
         elif np.isnan(verdicts.score).all() and not self.workspace.followed_path:
             self.verdict_notice.say(str(verdict_notes(verdicts)[0]), "warning")
         else:
@@ -183,40 +215,67 @@ class TripPage(Page):
 
     def _arrange(self, *, side_by_side: bool) -> None:
         # Hiding comes first, or the window grows to hold all three for a moment.
-        (self.details if side_by_side else self.other_pane).hide()
+        (self._side if side_by_side else self.comparison.pane).hide()
         self.pane.set_narrow(side_by_side)
-        (self.other_pane if side_by_side else self.details).show()
+        (self.comparison.pane if side_by_side else self._side).show()
+        if side_by_side:
+            self.comparison.draw()
 
     def _show_nothing(self) -> None:
         self.title.setText("Trip")
         self.subtitle.setText("")
         if self.workspace.followed_path:
-            self.show_empty(
-                "Waiting for data",
-                "The trip appears once the log holds a few seconds of driving.",
-                {"Stop following": partial(self._set_following, False)},
-            )
+            text = "The trip appears once the log holds a few seconds of driving."
+            self.show_empty("Waiting for data", text, {"Stop following": self.following.stop})
         else:
-            actions = {
-                "Open a trip…": self.workspace.command("add_trips"),
-                "Try the demo": self.workspace.command("demo"),
-            }
-            self.show_empty(
-                "No trip yet", "Drop a log on this window to see its signals and its verdict.", actions
+            text, command = (
+                "Drop a log on this window to see its signals and its verdict.",
+                self.workspace.command,
             )
+            actions = {"Open a trip…": command("add_trips"), "Try the demo": command("demo")}
+            self.show_empty("No trip yet", text, actions)
 
     def _rewind(self) -> None:
-        """A trip opens whole, with the cursor on its most aggressive moment."""
+        """A trip opens whole, with the cursor on its worst episode."""
         self.player.pause()
         self.pane.timeline.show_all()
-        self.details.route.show_all()
-        score, (start_s, end_s) = self.pane.verdicts.score, self.pane.trip.cells_s
-        peak = np.nanargmax(score) if np.isfinite(score).any() else None
-        self.move_cursor(0.0 if peak is None else float(start_s[peak] + end_s[peak]) / 2)
+        self.surroundings.route.show_all()
+        self.move_cursor(next((each.peak_s for each in self.pane.judged.episodes), 0.0))
+
+    def _explain(self, time_s: float) -> None:
+        if self.details.currentIndex() == EPISODES:
+            self.details.setCurrentIndex(WHY)
+        self.move_cursor(time_s)
+
+    def _show_moment(self, time_s: float) -> None:
+        """Zooms to a moment that another page asked for, and to its episode if it has one."""
+        episodes = self.pane.judged.episodes
+        inside = [n for n, each in enumerate(episodes) if each.start_s <= time_s <= each.end_s]
+        if inside:
+            row = min(
+                inside, key=lambda n: min(abs(episodes[n].peak_s - time_s), time_s - episodes[n].start_s)
+            )
+            self.details.episodes.mark(row)
+            self._show_episode(episodes[row])
+        else:
+            self.pane.timeline.set_span(time_s - _EPISODE_CONTEXT_S, time_s + _EPISODE_CONTEXT_S)
+        self.move_cursor(time_s)
+
+    def _show_episode(self, episode: Episode) -> None:
+        self.pane.timeline.set_span(episode.start_s - _EPISODE_CONTEXT_S, episode.end_s + _EPISODE_CONTEXT_S)
+        self.pane.timeline.set_highlight((episode.start_s, episode.end_s))
+        self.move_cursor(episode.peak_s)
+
+    def _play_episode(self, episode: Episode) -> None:
+        self.player.pause()
+        self._show_episode(episode)
+
+    def _newest_s(self) -> float:
+        ends_s = self.pane.trip.cells_s[1]
+        return float(ends_s[-1]) - 0.1 if len(ends_s) else 0.0
 
     def _keep_up(self) -> None:
-        if len(ends_s := self.pane.trip.cells_s[1]):
-            self.move_cursor(float(ends_s[-1]) - 0.1)
+        self.move_cursor(self._newest_s())
 
     def _advance(self, seconds: float) -> None:
         duration_s = self.pane.timeline.duration_s
@@ -225,47 +284,12 @@ class TripPage(Page):
             self.player.pause()
         self.move_cursor(min(time_s, duration_s))
 
-    def _share_span(self, pane: TripPane, other: TripPane, *_: float) -> None:
-        """Trips of different lengths are both shown whole, or else over the same times."""
-        if self.other_pane.isVisible() and not self._sharing:
-            self._sharing = True
-            if pane.timeline.shows_all:
-                other.timeline.show_all()
-            else:
-                other.timeline.set_span(*pane.timeline.span_s)
-            self._sharing = False
-
-    def _mark_span_on_route(self) -> None:
-        self.details.route.set_span(None if self.pane.timeline.shows_all else self.pane.timeline.span_s)
-
-    def _show_episode(self, episode: Episode) -> None:
-        self.pane.timeline.set_span(episode.start_s - _EPISODE_CONTEXT_S, episode.end_s + _EPISODE_CONTEXT_S)
-        start_s, end_s = self.pane.trip.cells_s
-        self.move_cursor(float(start_s[episode.peak_window] + end_s[episode.peak_window]) / 2)
-
     def _set_following(self, on: bool) -> None:
-        """Stopping puts the log, as it now stands, into the study."""
-        if on and (record := self.workspace.trips.record(self.workspace.current_trip_id)):
-            self.player.pause()
-            self.source.follow(record.file)
-        elif path := self.workspace.followed_path:
-            self.source.stop_following()
-            self.workspace.importer.add([path])
+        self.player.pause()
+        (self.following.start if on else self.following.stop)()
 
-    def _leave_followed_log(self) -> None:
-        if (path := self.workspace.followed_path) and self.source.trip:
-            self.workspace.importer.add_quietly(path)
-        self.source.stop_following()
 
-    def _show_problem(self, problem: str) -> None:
-        action = None
-        if problem and (path := self.workspace.followed_path) and problem.startswith(str(path)):
-            problem = f"{path.name}: {cause_of(problem, path)}"
-            action = (
-                "Choose columns and units…",
-                partial(choose_columns, self, self.workspace, path),
-            )
-        if not problem:
-            self.notice.clear()
-        elif problem != self.notice.text:
-            self.notice.say(problem, "warning", action)
+def _round_about(names: dict[int, str], trip_id: int | None) -> dict[int, str]:
+    ids = list(names)
+    place = ids.index(trip_id) if trip_id is not None else 0
+    return {key: names[key] for key in ids[max(place - _NEIGHBOURS, 0) : place + _NEIGHBOURS + 1]}

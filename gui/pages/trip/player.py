@@ -1,17 +1,17 @@
-"""The replay bar: play, pace, and the present style and workload in large type."""
+"""The replay bar: play, pace, and the present episode or style, and workload."""
 
 import numpy as np
 from PySide6.QtCore import QElapsedTimer, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QHideEvent
 from PySide6.QtWidgets import QLabel, QWidget
 
-from roadjury.engine.fuzzy.styles import STYLE_NAMES
+from roadjury.engine.fuzzy.styles import AGGRESSIVE, STYLE_NAMES
 from roadjury.engine.kinematics.windows import Status
-from roadjury.engine.style.verdicts import Verdicts
 from roadjury.engine.text import clock
-from roadjury.gui.pages.trip.shown import ShownTrip
+from roadjury.gui.pages.trip.judged import JudgedTrip
 from roadjury.gui.widgets.basics import STRETCH, Choice, button, label, row
 from roadjury.gui.widgets.theme import colours, ink_on, style_colour, workload_colour
+from roadjury.sessions.report.wording import episode_title
 
 PACES = (1, 2, 5, 10, 20, 50, 100)
 
@@ -21,14 +21,14 @@ class Badge(QLabel):
         super().__init__(textFormat=Qt.TextFormat.PlainText)
         self.setAccessibleName(name)
         self.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.setProperty("role", "figure")
-        self.setMinimumSize(150, 38)
+        self.setProperty("role", "heading")
+        self.setMinimumSize(112, 32)
 
     def show_class(self, text: str, colour: QColor | None) -> None:
         colour = colour or QColor(colours().border)
         self.setText(text)
         ink = ink_on(colour).name()
-        sheet = f"background: {colour.name()}; color: {ink}; border-radius: 8px; padding: 0 12px"
+        sheet = f"background: {colour.name()}; color: {ink}; border-radius: 6px; padding: 0 10px"
         if sheet != self.styleSheet():
             self.setStyleSheet(sheet)
 
@@ -47,7 +47,7 @@ class Player(QWidget):
         self.follow = button("Follow file", lambda: None)
         self.follow.setCheckable(True)
         self.follow.setToolTip("Keep reading this log while another program writes it")
-        self._clock = label(role="figure")
+        self._clock, self._time_of_day = label(role="figure"), label(role="muted")
         self.style_badge, self.workload_badge = Badge("Present style"), Badge("Present workload")
         self.setLayout(
             row(
@@ -55,6 +55,7 @@ class Player(QWidget):
                 self.pace,
                 self.follow,
                 STRETCH,
+                self._time_of_day,
                 self._clock,
                 6,
                 self.style_badge,
@@ -85,21 +86,28 @@ class Player(QWidget):
         self.follow.setChecked(on)
         self.follow.setText("Following" if on else "Follow file")
 
-    def show_moment(self, trip: ShownTrip, verdicts: Verdicts, time_s: float) -> None:
+    def show_moment(self, judged: JudgedTrip, time_s: float, *, is_silent: bool) -> None:
+        """`is_silent` marks the end of a followed log that has stopped growing, which is not the present."""
+        trip, verdicts = judged.trip, judged.verdicts
+        moment = trip.moment(time_s)
         self._clock.setText(clock(time_s))
+        self._time_of_day.setText(f"{moment:%H:%M:%S}" if moment else "")
+        self.workload_badge.setVisible(trip.workload is not None and not is_silent)
         window = trip.window_at(time_s)
-        if window >= 0 and (style := verdicts.style[window]) >= 0:
+        if is_silent:
+            self.style_badge.show_class("Log is silent", QColor(colours().text))
+        elif episode := judged.episode_at(time_s):
+            self.style_badge.show_class(episode_title(episode), style_colour(AGGRESSIVE))
+        elif window >= 0 and (style := verdicts.style[window]) >= 0:
             doubt = "?" * bool(verdicts.uncertain[window])
             self.style_badge.show_class(STYLE_NAMES[style].capitalize() + doubt, style_colour(style))
         else:
             stopped = window >= 0 and verdicts.status[window] == Status.STOPPED
             self.style_badge.show_class("Stopped" if stopped else "Not judged", None)
-        self.workload_badge.setVisible(trip.workload is not None)
-        if trip.workload and (level := trip.levels_at(np.array([time_s]))[0]) >= 0:
-            colour = workload_colour(level, len(trip.workload.levels))
-            self.workload_badge.show_class(f"Workload: {trip.workload.level_names[level]}", colour)
-        else:
-            self.workload_badge.show_class("Workload: unknown", None)
+        if trace := trip.workload:
+            level = trace.level_at(np.array([time_s]))[0]
+            colour = workload_colour(level, len(trace.levels)) if level >= 0 else None
+            self.workload_badge.show_class(f"Workload: {trace.text_at(time_s)}", colour)
 
     def hideEvent(self, event: QHideEvent) -> None:
         self.pause()

@@ -9,19 +9,22 @@ from roadjury.engine.arrays import Ints
 from roadjury.engine.fuzzy.rules import INPUT_LABELS, RuleBase, describe_rule
 from roadjury.engine.fuzzy.sets import LOWER_HEIGHT, Variable
 from roadjury.engine.fuzzy.styles import STYLE_NAMES
+from roadjury.engine.kinematics.windows import LimitSource
 from roadjury.engine.panel.scale import TERMS, term_label
-from roadjury.engine.style.explain import FEATURE_UNITS, FiredRule, explain
+from roadjury.engine.style.explain import FiredRule, explain
 from roadjury.engine.style.verdicts import Verdicts
 from roadjury.engine.text import clock
 from roadjury.gui.plots.base import small_font
 from roadjury.gui.widgets.basics import STRETCH, column, label
 from roadjury.gui.widgets.theme import colours, style_colour, value_colour
+from roadjury.sessions.report.wording import limit_text
 
 
 class WhyView(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.when, self.sentence = label(role="caption"), label(wrap=True)
+        self.limit = label(role="caption", wrap=True)
         self.features = [_FeatureOnSets(name) for name in INPUT_LABELS]
         self._heading = label("Rules that fired", "heading")
         self._rules_note = label(role="caption", wrap=True)
@@ -35,6 +38,7 @@ class WhyView(QWidget):
             column(
                 self.when,
                 self.sentence,
+                self.limit,
                 4,
                 grid,
                 6,
@@ -57,12 +61,16 @@ class WhyView(QWidget):
         if explanation:
             span = f"{clock(verdicts.windows.start_s[window])} to {clock(verdicts.windows.end_s[window])}"
             self.when.setText(span + (", provisional" if provisional else ""))
+        self.limit.setVisible(bool(fired) and not np.isnan(verdicts.limit_kmh[window]))
+        if fired:
+            limit = limit_text(verdicts.limit_kmh[window], LimitSource(verdicts.limit_source[window]))
+            self.limit.setText(f"{limit.capitalize()}.")
         for index, feature in enumerate(self.features):
             feature.setVisible(bool(fired))
             if explanation and fired:
-                value, term = verdicts.windows.features[window, index], explanation.terms[index]
+                value, term = verdicts.values[window, index], explanation.terms[index]
                 text = (
-                    f"{value:.{1 if index else 0}f} {FEATURE_UNITS[index]}, {term}"
+                    f"{value:.{1 if index else 0}f} {verdicts.jury.profile.units[index]}, {term}"
                     if term
                     else "not in this log"
                 )

@@ -12,7 +12,8 @@ from roadjury.gui.state.workspace import Workspace
 from roadjury.gui.widgets import dialogs
 from roadjury.sessions.export.outputs import check_outputs
 from roadjury.sessions.export.study_tables import Disclosure, table_paths, write_tables
-from roadjury.sessions.report.writing import REPORT_KINDS, write_report
+from roadjury.sessions.report.files import REPORT_KINDS
+from roadjury.sessions.report.writing import write_report
 from roadjury.sessions.study import Study
 
 _TABLE_KINDS = {".xlsx": "Excel workbook", ".csv": "CSV files", ".parquet": "Parquet files"}

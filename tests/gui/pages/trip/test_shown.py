@@ -1,9 +1,6 @@
 import pytest
 
-from roadjury.engine.fuzzy.rules import published_rule_base
 from roadjury.engine.pipeline import MeasureSettings, measure
-from roadjury.engine.style.profile import load_profile
-from roadjury.engine.style.verdicts import Jury, judge
 from roadjury.engine.trips.loading import load_trips
 from roadjury.gui.pages.trip.shown import ShownTrip
 
@@ -17,6 +14,5 @@ def test_a_range_has_its_own_distance_beside_across_and_inside_a_gap(tmp_path, w
         "\n".join(",".join(map(str, row[: 4 if with_positions else 2])) for row in rows)
     )
     motion, measured = measure(load_trips(log)[0], MeasureSettings())
-    verdicts = judge(measured.windows, Jury(load_profile("road"), published_rule_base()))
-    _, distance_km = ShownTrip(measured, motion).range_summary(verdicts, *span_s)
+    distance_km = ShownTrip(measured, motion).distance_km(*span_s)
     assert distance_km == pytest.approx(0.02 * (span_s[1] - span_s[0]), rel=1e-3)

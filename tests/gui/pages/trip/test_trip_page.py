@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QApplication, QDialog
 from roadjury.engine.simulate.drives import simulate_drive, write_plain_csv
 from roadjury.engine.style.profile import load_profile
 from roadjury.engine.trips.trip import ColumnChoice, ReadOptions, Role
+from roadjury.gui.pages.trip.details import WHY
 from roadjury.gui.widgets import dialogs
 from roadjury.sessions.study import Study
 
@@ -30,10 +31,99 @@ def choose(qtbot, choice, text):
     assert choice.currentText() == text
 
 
-def test_a_dropped_trip_opens_on_its_worst_moment_with_the_reason(page):
-    assert page.details.why.sentence.text().startswith("Aggressive: mainly for its braking")
-    assert page.player.style_badge.text().startswith("Aggressive")
+def test_a_dropped_trip_opens_on_its_worst_episode_with_its_peak_and_grounds(page):
+    worst, line = page.pane.judged.episodes[0], page.details.episodes.line(0)
+    hardest_ms2 = -np.nanmin(page.pane.trip.motion.felt_long_ms2)
+    assert line.title == "Hard braking" and line.peak.endswith(" m/s²")
+    assert float(line.peak.split()[0]) == pytest.approx(hardest_ms2, abs=0.1)
+    assert line.details[1].startswith("Past the 3") and page.cursor_s == worst.peak_s
+    assert page.player.style_badge.text() == "Hard braking"
     assert "Published panel" in page.subtitle.text()
+
+
+def test_the_figures_give_a_rank_with_its_interval_or_say_that_there_is_too_little(page, qtbot):
+    rank, (low, middle, high) = page.pane.figures.rank, page.pane.figures.rank_bar.percentiles
+    assert rank.caption.text() == f"percentile {int(middle)} ({int(low)} to {int(high)})" and low < high
+    page.pane.timeline.set_span(10, 40)
+    qtbot.waitUntil(lambda: rank.value.text() == "Not enough driving")
+
+
+def test_speeding_is_not_judged_without_a_limit_and_a_limit_names_its_source(window, drop, tmp_path):
+    (log := tmp_path / "fast.csv").write_text(
+        "time_s,speed_kmh\n" + "".join(f"{t},115\n" for t in range(200))
+    )
+    drop(log)
+    page = window.view.current
+    assert page.pane.figures.speeding.caption.text() == "speeding was not judged"
+    assert "Speeding was not judged" in page.details.episodes.empty_text
+    window.workspace.set_speed_limit(90)
+    assert page.pane.figures.speeding.value.text() == "100%"
+    assert page.pane.timeline.lanes[0].readouts(50)[-1][0] == "limit 90 km/h, from the study's general limit"
+    assert str(page.details.episodes.line(0)).startswith("Speeding, 115 km/h. ")
+
+
+def test_a_dismissed_episode_stays_listed_and_stops_counting_as_in_the_fleet(page, window):
+    study, count = window.workspace.study, len(page.pane.judged.episodes)
+    study.casework.review(1, page.pane.judged.episodes[0], decision="dismissed", reason="A deer")
+    figures = page.pane.figures
+    assert page.details.episodes.line(0).is_dismissed and page.details.episodes.count == count
+    assert (
+        figures.episodes.value.text() == str(count - 1) and "1 dismissed" in figures.episodes.caption.text()
+    )
+    assert figures.rank_bar.percentiles[1] == study.fleet.load().trips.percentile[1]
+
+
+def test_a_log_of_several_ignitions_is_dated_and_seen_journey_by_journey(window, drop, tmp_path, qtbot):
+    rows = [f"2026-03-14T{hour:02}:{t // 60:02}:{t % 60:02},36" for hour in (7, 16) for t in range(300)]
+    (log := tmp_path / "day.csv").write_text("\n".join(["time,speed_kmh", *rows]))
+    drop(log)
+    page = window.view.current
+    assert page.subtitle.text().startswith("Sat 14 Mar 2026, 07:00")
+    choose(qtbot, page.journey_choice, "2: 14 Mar 16:00")
+    assert page.pane.timeline.span_s == pytest.approx((9 * 3600, 9 * 3600 + 300), abs=2)
+
+
+def test_another_page_can_open_a_trip_at_an_episode(page, window, settle):
+    episode = page.pane.judged.episodes[0]
+    page.move_cursor(0)
+    window.show_page("start")
+    window.workspace.show_trip(1, episode.peak_s)
+    settle()
+    assert (page.cursor_s, page.details.episodes.row) == (episode.peak_s, 0)
+    assert not page.pane.timeline.shows_all
+
+
+def test_any_column_can_be_plotted_and_a_used_one_is_raw_beside_cleaned(
+    window, drop, tmp_path, qtbot, settle
+):
+    rows = [f"{t},{900 if t == 50 else 36},{60 + t}" for t in range(100)]
+    (log := tmp_path / "pulse.csv").write_text("\n".join(["time_s,speed_mph,heart rate", *rows]))
+    drop(log)
+    page = window.view.current
+    page.details.setCurrentWidget(picker := page.details.channels)
+    settle()
+    for row in range(picker.list.count()):
+        picker.list.setCurrentRow(row)
+        qtbot.keyClick(picker.list, Qt.Key.Key_Space)
+    settle()
+    readouts = {lane.title: [text for text, _ in lane.readouts(50)] for lane in page.pane.timeline.lanes}
+    assert readouts["heart rate"] == ["110"]
+    assert readouts["Speed, km/h"][:2] == ["57.9", "raw 1448.4"]
+
+
+def test_a_followed_log_is_live_only_while_it_grows(window, logs, tmp_path, qtbot):
+    lines, live = (logs / "a.csv").read_text().splitlines(keepends=True), tmp_path / "live.csv"
+    live.write_text("".join(lines[:600]))
+    window.workspace.follow(live)
+    page = window.view.current
+    qtbot.waitUntil(lambda: page.source.trip is not None, timeout=20_000)
+    assert not page.subtitle.text().startswith("Live")
+    qtbot.waitUntil(lambda: page.subtitle.text().startswith("Silent: no new row for"), timeout=20_000)
+    assert page.player.style_badge.text() == "Log is silent"
+    with live.open("a") as file:
+        file.writelines(lines[600:700])
+    qtbot.waitUntil(lambda: page.subtitle.text().startswith("Live"), timeout=20_000)
+    assert page.player.style_badge.text() != "Log is silent"
 
 
 def test_a_click_moves_the_cursor_and_explains_that_window(page, qtbot):
@@ -60,16 +150,18 @@ def test_dragging_with_shift_summarises_that_range(page, qtbot):
         QApplication.sendEvent(timeline.viewport(), move)
     qtbot.mouseRelease(timeline.viewport(), LEFT, shift, last)
     assert timeline.span_s == pytest.approx((100, 160), abs=0.5)
-    qtbot.waitUntil(lambda: page.pane.span.caption.text() == "from 1:40")
+    qtbot.waitUntil(lambda: page.pane.figures.distance.caption.text() == "in 1:00 from 1:40")
     speeds = page.pane.trip.motion.speed_ms[1000:1600]
-    assert float(page.pane.distance.value.text().split()[0]) == pytest.approx(speeds.mean() * 0.06, abs=0.03)
+    assert float(page.pane.figures.distance.value.text().split()[0]) == pytest.approx(
+        speeds.mean() * 0.06, abs=0.03
+    )
 
 
 def test_selecting_an_episode_jumps_there(page, qtbot):
     page.move_cursor(0)
-    page.details.tabs.setCurrentWidget(table := page.details.episodes)
-    qtbot.mouseClick(table.viewport(), LEFT, pos=QPoint(20, 10))
-    assert table.rows[0].start_s < page.cursor_s < table.rows[0].end_s and not page.pane.timeline.shows_all
+    qtbot.mouseClick(page.details.episodes.viewport(), LEFT, pos=QPoint(20, 10))
+    worst = page.pane.judged.episodes[0]
+    assert worst.start_s < page.cursor_s < worst.end_s and not page.pane.timeline.shows_all
 
 
 def test_replay_runs_to_the_end_and_stops(page, qtbot):
@@ -90,19 +182,19 @@ def test_another_profile_redraws_the_trip_at_once(page, window):
 
 def test_two_trips_lie_side_by_side_and_zoom_together(page, window, drop, logs, qtbot, settle):
     drop(logs / "b.csv")
-    choose(qtbot, page.beside, "Trip: a")
+    choose(qtbot, page.comparison.choice, "Trip: a")
     settle()
     page.pane.timeline.set_span(50, 90)
-    assert (page.pane.trip.measured.name, page.other_pane.content.trip.measured.name) == ("b", "a")
-    assert page.other_pane.content.timeline.span_s == pytest.approx((50, 90)) and window.width() == 1366
+    assert (page.pane.trip.measured.name, page.comparison.pane.content.trip.measured.name) == ("b", "a")
+    assert page.comparison.pane.content.timeline.span_s == pytest.approx((50, 90)) and window.width() == 1366
 
 
 def test_two_trips_share_their_scales_and_read_outs_and_say_what_they_sum_up(page, drop, logs, qtbot, settle):
     drop(logs / "b.csv")
     alone = [lane.limits for lane in page.pane.timeline.lanes]
-    choose(qtbot, page.beside, "Trip: a")
+    choose(qtbot, page.comparison.choice, "Trip: a")
     settle()
-    left, right = page.pane, page.other_pane.content
+    left, right = page.pane, page.comparison.pane.content
     scales = [[lane.limits for lane in pane.timeline.lanes] for pane in (left, right)]
     assert scales[0] == scales[1] != alone
     before = right.timeline.grab().toImage()
@@ -110,13 +202,13 @@ def test_two_trips_share_their_scales_and_read_outs_and_say_what_they_sum_up(pag
     qtbot.waitUntil(lambda: right.timeline.grab().toImage() != before)
     left.timeline.set_span(50, 90)
     qtbot.waitUntil(lambda: [pane.span_caption.text() for pane in (left, right)] == ["0:50 to 1:30"] * 2)
-    qtbot.keyClick(page.beside, Qt.Key.Key_Home)
+    qtbot.keyClick(page.comparison.choice, Qt.Key.Key_Home)
     assert [lane.limits for lane in left.timeline.lanes] == alone
 
 
 def test_opening_another_trip_keeps_the_followed_one(page, window, logs, qtbot, settle):
     window.workspace.follow(logs / "b.csv")
-    qtbot.waitUntil(lambda: page.subtitle.text().startswith("Live"), timeout=20_000)
+    qtbot.waitUntil(lambda: page.subtitle.text().startswith(("Following", "Silent")), timeout=20_000)
     assert page.player.follow.text() == "Following"
     window.workspace.show_trip(1)
     settle()
@@ -137,7 +229,7 @@ def test_a_log_followed_until_the_study_closes_waits_to_be_read(
 
 def test_a_trip_removed_while_it_is_followed_stays_removed(page, window, qtbot, settle, monkeypatch):
     qtbot.mouseClick(page.player.follow, LEFT)
-    qtbot.waitUntil(lambda: page.subtitle.text().startswith("Live"), timeout=20_000)
+    qtbot.waitUntil(lambda: page.subtitle.text().startswith(("Following", "Silent")), timeout=20_000)
     monkeypatch.setattr(dialogs, "confirm", lambda *_: True)
     window.view.page("fleet").trip_actions.remove(window.workspace.trips.records())
     window.workspace.show_trip(None)
@@ -166,9 +258,9 @@ def test_a_short_trip_laid_beside_leaves_the_zoom_alone(page, drop, tmp_path, qt
     drop(tmp_path / "short.csv")
     page.workspace.show_trip(first)
     settle()
-    choose(qtbot, page.beside, "Trip: short")
+    choose(qtbot, page.comparison.choice, "Trip: short")
     settle()
-    assert page.pane.timeline.shows_all and page.other_pane.content.timeline.shows_all
+    assert page.pane.timeline.shows_all and page.comparison.pane.content.timeline.shows_all
     page.pane.timeline.set_span(100, 200)
     page.workspace.set_speed_limit(80)
     assert page.pane.timeline.span_s == pytest.approx((100, 200))
@@ -186,7 +278,7 @@ def test_plots_are_saved_as_png_and_svg(page, window, tmp_path, monkeypatch):
 def test_a_growing_log_is_followed_and_ends_like_the_finished_file(
     window, logs, tmp_path, qtbot, settle, monkeypatch
 ):
-    window.workspace.importer.add([logs])
+    window.workspace.importer.add([logs / "b.csv", logs / "c.csv"])
     settle()
     content, live = (logs / "a.csv").read_bytes(), tmp_path / "live.csv"
     live.write_bytes(content[: len(content) // 2])
@@ -194,6 +286,7 @@ def test_a_growing_log_is_followed_and_ends_like_the_finished_file(
     window.commands["follow"].trigger()
     page = window.view.current
     qtbot.waitUntil(lambda: page.source.trip is not None and page.isVisible(), timeout=20_000)
+    page.details.setCurrentIndex(WHY)
     assert len(page.pane.verdicts.score) < 35 and "provisional" in page.details.why.when.text()
     with live.open("ab") as file:
         file.write(content[len(content) // 2 :])
