@@ -67,7 +67,7 @@ def everyday_trips(data: Path) -> list[Trip]:
 def derive(trips: Sequence[Measured]) -> Everyday:
     """Fitted twice: the first fit stands in for the prior that calibration takes from the built-in one."""
     motionless = (tuple(np.eye(len(_SIZES_MS2))[0] / 2),) * len(_SPEEDS_KMH)
-    everyday = Everyday(_SPEEDS_KMH, _SIZES_MS2, *[motionless] * 3, (1.0,) * len(_SPEEDS_KMH), 1.0)
+    everyday = Everyday(_SPEEDS_KMH, _SIZES_MS2, *[motionless] * 3, spread=1.0)
     for _ in range(2):
         everyday = fit_everyday(
             [trip.windows.trace for trip in trips], [trip.driver for trip in trips], everyday

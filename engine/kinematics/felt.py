@@ -6,7 +6,7 @@ no passenger felt. So each source counts only as far as something else bears it 
 
 import numpy as np
 
-from roadjury.engine.arrays import Bools, Floats
+from roadjury.engine.arrays import Bools, Floats, steps
 from roadjury.engine.kinematics.legs import Leg
 from roadjury.engine.kinematics.motion import RATE_HZ
 from roadjury.engine.kinematics.mounting import slow
@@ -24,6 +24,10 @@ _UNQUESTIONED_MS2 = 1.0
 _SENSOR_SLACK_MS2, _SENSOR_OVER_SPEED = 1.5, 4.0
 """An accelerometer's peak counts up to the slack plus this multiple of what the speed shows near it."""
 _NEAR_TICKS = np.arange(-20, 21, 5)
+_MOST_SHARPENING = 1.3
+_LEAP_OVER_NEIGHBOURS = 4.0
+_LEAST_LEAP_UP_MS2, _LEAST_LEAP_DOWN_MS2 = 2.0, 6.0
+"""An engine takes longer than a second to pull hard and let go. A jab on the brakes can be that short."""
 _SLOW_STEP_S = 0.5
 _SLOW_MEDIAN_S, _PATH_MEDIAN_S = 3, 5
 """A slow receiver's glitch lasts one sample; a jump in position upsets two speeds."""
@@ -39,7 +43,8 @@ def felt_longitudinal(leg: Leg, travel: Floats, device_ms2: Floats | None) -> tu
     speed_ms, derived_ms2 = travel
     from_path = np.isnan(leg.logged_travel[0])
     is_slow = leg.speeds.step_on(leg.grid_s) > _SLOW_STEP_S if leg.speeds else ~from_path
-    felt_ms2 = _lasting(derived_ms2, speed_ms, from_path, is_slow, _PATH_SPEED_SPAN_S)
+    felt_ms2 = _without_leaps(_sharpened(derived_ms2, leg), leg)
+    felt_ms2 = _lasting(felt_ms2, speed_ms, from_path, is_slow, _PATH_SPEED_SPAN_S)
     sensor_ms2 = _vehicle_sensor(leg, derived_ms2)
     if device_ms2 is not None:
         sensor_ms2 = np.where(np.isnan(sensor_ms2), device_ms2, sensor_ms2)
@@ -61,6 +66,34 @@ def felt_lateral(leg: Leg, lateral_ms2: Floats, sensed: Bools) -> Floats:
     return _lasting(_known_mean(lateral_ms2, _PEAK_REACH), swept_ms, from_path, is_slow, _PATH_TURN_SPAN_S)
 
 
+def _sharpened(derived_ms2: Floats, leg: Leg) -> Floats:
+    """`derived_ms2`, with braking raised towards the logged speed lost in a second: smoothing blunts a stop."""
+    if not (speeds := leg.speeds):
+        return derived_ms2
+    [ticks] = ((derived_ms2 < -_UNQUESTIONED_MS2) & ~np.isnan(leg.logged_travel[0])).nonzero()
+    before_ms, after_ms = np.interp(leg.grid_s[ticks] + [[-0.5], [0.5]], speeds.time_s, speeds.values)
+    result = derived_ms2.copy()
+    result[ticks] = np.clip(after_ms - before_ms, _MOST_SHARPENING * result[ticks], result[ticks])
+    return result
+
+
+def _without_leaps(rate_ms2: Floats, leg: Leg) -> Floats:
+    """`rate_ms2`, cut down round each lone step in a slow log's speed: a held reading caught up there."""
+    if not (speeds := leg.speeds):
+        return rate_ms2
+    rates = np.pad(steps(speeds.values) / speeds.steps_s, 1)
+    own, sign = rates[1:-1], np.sign(rates[1:-1])
+    beside = np.maximum(sign * rates[:-2], sign * rates[2:])
+    is_large = (own > _LEAST_LEAP_UP_MS2) | (own < -_LEAST_LEAP_DOWN_MS2)
+    leaps = is_large & (np.abs(own) > _LEAP_OVER_NEIGHBOURS * beside) & (speeds.steps_s > _SLOW_STEP_S)
+    result = rate_ms2.copy()
+    for at in np.flatnonzero(leaps):
+        near = slice(*leg.grid_s.searchsorted(speeds.time_s[at : at + 2] + np.array([-1, 1])))
+        most_ms2 = max(beside[at], _UNQUESTIONED_MS2)
+        result[near] = result[near].clip(-most_ms2, most_ms2)
+    return result
+
+
 def _lasting(rate_ms2: Floats, level_ms: Floats, from_path: Bools, is_slow: Bools, span_s: float) -> Floats:
     """`rate_ms2`, cut down to what the lasting change of its integral `level_ms` allows.
 
@@ -68,15 +101,17 @@ def _lasting(rate_ms2: Floats, level_ms: Floats, from_path: Bools, is_slow: Bool
     first and removes the second.
     """
     result, is_large = rate_ms2.copy(), np.abs(rate_ms2) > _UNQUESTIONED_MS2
-    for chosen, median_s, apart_s, least_s in (
-        (from_path, _PATH_MEDIAN_S, span_s, span_s),
-        (is_slow & ~from_path, _SLOW_MEDIAN_S, 2.0, 1.0),
+    # Positions are least sure where they begin, end or stand in for a logged signal, so nothing counts there.
+    path_ms = np.pad(np.where(from_path, level_ms, np.nan)[1:-1], 1, constant_values=np.nan)
+    for chosen, levels_ms, median_s, apart_s, least_s in (
+        (from_path, path_ms, _PATH_MEDIAN_S, span_s, span_s),
+        (is_slow & ~from_path, level_ms, _SLOW_MEDIAN_S, 2.0, 1.0),
     ):
         [ticks] = (chosen & is_large).nonzero()
         if not len(ticks):
             continue
         offsets_s = np.arange(median_s) - median_s // 2 + np.array([[-apart_s], [apart_s]]) / 2
-        taps = level_ms.take(ticks[:, None, None] + (offsets_s * RATE_HZ).astype(int), mode="clip")
+        taps = levels_ms.take(ticks[:, None, None] + (offsets_s * RATE_HZ).astype(int), mode="clip")
         before_ms, after_ms = np.median(taps, axis=2).T
         sign = np.sign(rate_ms2[ticks])
         allowed_ms2 = np.fmax(sign * (after_ms - before_ms) / least_s, _UNQUESTIONED_MS2)

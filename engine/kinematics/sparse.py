@@ -25,6 +25,7 @@ class SparseStretch(NamedTuple):
     positions: np.ndarray
     """East + north i, or NaN."""
     step_s: Floats
+    """The time between fixes, and at least the stretch's usual one."""
 
 
 def sparse_stretches(trip: Trip) -> Iterator[SparseStretch]:
@@ -41,7 +42,8 @@ def sparse_stretches(trip: Trip) -> Iterator[SparseStretch]:
         else:
             speed_ms = np.interp(time_s, middles_s, np.abs(steps(_positions_at(trip, fixes_s))) / steps_s)
         speed_ms[(speed_ms < REST_MS) | is_parked(positions, speed_ms * (1 if logged else np.nan))] = 0
-        yield SparseStretch(time_s, speed_ms, positions, np.interp(time_s, middles_s, steps_s))
+        step_s = np.maximum(np.interp(time_s, middles_s, steps_s), np.median(steps_s))
+        yield SparseStretch(time_s, speed_ms, positions, step_s)
 
 
 def _is_sparse(steps_s: Floats) -> Bools:

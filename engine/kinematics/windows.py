@@ -22,6 +22,8 @@ _LEAST_COVER = 0.9
 _LONGEST_LISTED_HOLE = 600 * RATE_HZ
 """No windows are listed inside a longer hole, so that their number follows the log's rows, not its span."""
 _BLOCK_TICKS = 100_000
+_BLUR_OF_MEANS = 1.6
+"""Mean speeds hide as much of a manoeuvre as fixes do that are this many window lengths apart."""
 _ARRAYS = ("start_s", "end_s", "features", "speed_limit_kmh", "status", "limit_source", "road_class")
 
 
@@ -171,8 +173,9 @@ def windows_from_table(table: Floats) -> Windows:
     seconds = np.repeat(first_s - (counts.cumsum() - counts), counts) + np.arange(counts.sum())
     time_s, places = np.unique(seconds, return_index=True)
     rows = np.repeat(np.arange(len(counts)), counts)[places]
+    step_s = _BLUR_OF_MEANS * (end_s - start_s)
     speeds_kmh = np.interp(time_s + 0.5, (start_s + end_s) / 2, speed_kmh) if len(rows) else np.empty(0)
-    return _windows(table, rounded_trace(time_s, speeds_kmh, peaks_ms2[rows], (end_s - start_s)[rows]))
+    return _windows(table, rounded_trace(time_s, speeds_kmh, peaks_ms2[rows], step_s[rows]))
 
 
 def _windows(table: Floats, trace: Trace) -> Windows:

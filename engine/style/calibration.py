@@ -16,7 +16,7 @@ from roadjury.engine.style.profile import DEFAULT_PROFILE, Profile, load_profile
 from roadjury.engine.style.summary import summarise
 from roadjury.engine.style.verdicts import Jury, judge
 
-LEAST_DRIVING_S = 480
+LEAST_DRIVING_S = 420
 _FOLDS = 5
 
 

@@ -15,13 +15,13 @@ from roadjury.engine.kinematics.motion import KMH_PER_MS
 from roadjury.engine.kinematics.trace import Trace
 from roadjury.engine.messages import Message
 
-SPAN_S = 5
+SPAN_S = 7
 """The rank sees the speed's change over this many seconds, which every kind of logger shows alike."""
 STRIDE_S = 2
 LONGEST_RANKED_STEP_S = 10
 """Real logs that are thinned to longer steps no longer give their own rank."""
 _SLOWEST_KMH = 5.0
-_KEPT_SPEEDS_KMH, _KEPT_AT_LONGEST_STEP = (10.0, 30.0, 50.0), (0.62, 0.68, 0.8)
+_KEPT_SPEEDS_KMH, _KEPT_AT_LONGEST_STEP = (10.0, 30.0, 50.0), (0.7, 0.78, 0.88)
 """The share of its size that a span's acceleration keeps in a log thinned to the longest step."""
 
 Shares = tuple[tuple[float, ...], ...]
@@ -37,10 +37,8 @@ class Everyday:
     braking: Shares
     """At each speed, accelerating and braking share the time between them."""
     cornering: Shares
-    spread: tuple[float, ...]
-    """At each speed, the standard deviation between trips of their manoeuvres' size, as a share of it."""
-    memory_s: float
-    """Driving this long counts as one independent observation."""
+    spread: float
+    """By what share manoeuvres are larger in driving that is one standard deviation brisker."""
 
     def __post_init__(self) -> None:
         for place, values in (("speed_kmh", self.speed_kmh), ("size_ms2", self.size_ms2)):
@@ -48,9 +46,9 @@ class Everyday:
                 raise InputError(Message("profile.must_rise", place=f"everyday, {place}"))
         tables = self.accelerating, self.braking, self.cornering
         if (
-            any(len(rows) != len(self.speed_kmh) for rows in (*tables, self.spread))
+            any(len(rows) != len(self.speed_kmh) for rows in tables)
             or any(len(row) != len(self.size_ms2) or not any(row) for rows in tables for row in rows)
-            or not min(*self.spread, self.memory_s) > 0
+            or not self.spread > 0
         ):
             raise InputError(Message("profile.everyday_shape"))
 
@@ -69,7 +67,7 @@ class Spans(NamedTuple):
 
 def spans_of(trace: Trace) -> Spans:
     """The spans of unbroken driving. Those of a sparse log are scaled up by what its rate hides."""
-    first = np.arange(0, len(trace) - SPAN_S, STRIDE_S)
+    [first] = (trace.time_s[:-SPAN_S] % STRIDE_S == 0).nonzero()
     last, middle = first + SPAN_S, first + SPAN_S // 2
     speed_kmh = (trace.speed_kmh[first] + trace.speed_kmh[last]) / 2
     step_s = np.maximum(trace.sparse_step_s[middle], 1)

@@ -30,6 +30,8 @@ _LEAST_RELIABILITY = 0.1
 """With a smaller share of its variance due to the driver, a rank would be chance."""
 _INTERVAL_DEVIATIONS = 1.645
 """For a 90% interval."""
+_MEMORY_S = 15.0
+"""Driving this long counts as one independent observation, as halves of real trips show."""
 _SPEEDING_UNIT = 1 / 9
 """Speeding by one step of the nine-term scale throughout weighs as much as everyday manoeuvres do."""
 _SPEED_INPUTS = 33
@@ -45,12 +47,15 @@ class RankSums(NamedTuple):
 
     ranked_s: float = 0.0
     excess: float = 0.0
+    """From accelerating and braking, which every log shows."""
     expected: float = 0.0
-    """The excess of everyday driving at the same speeds, seen through the same sensors."""
+    """The excess of everyday driving at the same speeds."""
     spread: float = 0.0
     """How much more a trip would have that is one standard deviation brisker."""
     chance_variance: float = 0.0
     """The variance that the luck of traffic gives to `excess`."""
+    cornering_excess: float = 0.0
+    """What cornering adds to the panel's value where it was seen, less what it adds in everyday driving."""
     speeding_excess: float = 0.0
     """The panel's value for the speed, less that for keeping to the limit."""
 
@@ -71,36 +76,41 @@ def rank_sums(verdicts: Verdicts, seconds: Bools | slice = slice(None)) -> RankS
     if not (len(spans.middle_s) and len(windows)):
         return RankSums()
     own, model = windows.nearest(spans.middle_s), _everyday_model(profile, rule_base)
-    sees_lateral = ~np.isnan(spans.lateral_ms2) & profile.uses_peaks
-    sizes = spans.accel_ms2, -spans.accel_ms2, np.where(sees_lateral, spans.lateral_ms2, 0)
-    values = np.array([spans.speed_kmh, *sizes]).T.clip(0)
+    values = np.array([spans.speed_kmh, spans.accel_ms2, -spans.accel_ms2, np.zeros(len(own))]).T.clip(0)
     inputs = profile.inputs(values, verdicts.reference_kmh[own], verdicts.reference_is_estimate[own])
-    smooth = model.smooth_value(inputs[:, 0])
-    excess = panel_value(inputs, profile.variables, rule_base.values) - smooth
-    speeding = np.zeros(len(smooth))
+    value, smooth = panel_value(inputs, profile.variables, rule_base.values), model.smooth_value(inputs[:, 0])
+    expected, spread, variance, usual_cornering = model.moments(spans.speed_kmh, inputs[:, 0])
+    # Sparse fixes catch or miss each manoeuvre by chance.
+    variance *= _MEMORY_S * (1 + (spans.step_s - 1) / LONGEST_RANKED_STEP_S)
+    cornering, speeding = np.zeros((2, len(own)))
+    if profile.uses_peaks:
+        bends = spans.lateral_ms2 > profile.variables[3].terms[0].lower[2]
+        bent = np.column_stack([inputs[bends, :3], spans.lateral_ms2[bends]])
+        cornering[bends] = panel_value(bent, profile.variables, rule_base.values) - value[bends]
+        cornering = np.where(np.isnan(spans.lateral_ms2), 0, np.nan_to_num(cornering - usual_cornering))
     if profile.uses_reference_speed:
         speeding = np.fmax(smooth - model.smooth_value(np.minimum(inputs[:, 0], AT_REFERENCE)), 0)
-    expected, spread, variance = model.moments(spans.speed_kmh, inputs[:, 0], sees_lateral)
-    # Sparse fixes catch or miss each manoeuvre by chance.
-    variance *= profile.everyday.memory_s * (1 + (spans.step_s - 1) / LONGEST_RANKED_STEP_S)
-    parts = np.array([np.ones(len(excess)), excess, expected, spread, variance, speeding])
+    parts = np.array([np.ones(len(own)), value - smooth, expected, spread, variance, cornering, speeding])
     return RankSums(*(STRIDE_S * parts[:, ~np.isnan(parts.sum(axis=0))].sum(axis=1)).tolist())
 
 
 def ranks(sums: Mapping[str, Any]) -> Ranks:
     """The ranks of groups, from each field of `RankSums` as an array over the groups: a DataFrame will do.
 
-    The percentile is a normal model's best guess at the lasting habit. With little driving it is drawn
-    towards 50, and its interval is wide.
+    The percentile is among everyday drives of the same length, by a normal model. Short drives differ more by
+    chance, so the same briskness lies nearer to 50 among them, and its interval is wide.
     """
-    ranked_s, excess, expected, spread, variance, speeding = (
+    ranked_s, excess, expected, spread, variance, cornering, speeding = (
         np.asarray(sums[name], float) for name in RankSums._fields
     )
     with np.errstate(invalid="ignore", divide="ignore"):
-        # As the root of a sum of squares, the worse of manoeuvres and speeding mostly decides.
-        together = np.hypot(np.maximum(excess, 0), expected * speeding / ranked_s / _SPEEDING_UNIT)
+        # As the root of a sum of squares, the worst of the three mostly decides.
+        parts = np.maximum([excess, cornering, expected * speeding / ranked_s / _SPEEDING_UNIT], 0)
+        together = np.sqrt((parts**2).sum(axis=0))
+        # Chance plays less of a part in driving that is smoother than everyday driving.
+        variance = variance * np.minimum((1 + together / expected) / 2, 1) ** 2
         reliability = spread**2 / (spread**2 + variance)
-        deviations = reliability * (together - expected) / spread
+        deviations = (together - expected) / np.sqrt(spread**2 + variance)
     margin = _INTERVAL_DEVIATIONS * np.sqrt(1 - reliability)
     middle, low, high = 50 + 50 * _erf(
         np.array([deviations, deviations - margin, deviations + margin]) / 2**0.5
@@ -124,24 +134,24 @@ class _EverydayModel:
             np.outer(self._smooth_inputs, (1, 0, 0, 0)), profile.variables, self._values
         )
         self._speed_inputs = np.linspace(0, top, _SPEED_INPUTS)
-        self._along = self._tabulate({1: everyday.accelerating, 2: everyday.braking})
-        self._across = self._tabulate({3: everyday.cornering})
+        along = self._tabulate({1: everyday.accelerating, 2: everyday.braking})
+        self._moments = np.concatenate([along, self._tabulate({3: everyday.cornering})[:1]])
 
     def smooth_value(self, speed_input: Floats) -> Floats:
         return np.interp(speed_input, self._smooth_inputs, self._smooth)
 
-    def moments(self, speed_kmh: Floats, speed_input: Floats, sees_lateral: Bools) -> Floats:
-        """Shape (3, n): the mean excess, its rise for a trip one deviation brisker, and its variance."""
+    def moments(self, speed_kmh: Floats, speed_input: Floats) -> Floats:
+        """Shape (4, n): the excess's mean, rise by one deviation and variance; and cornering's mean."""
         column = np.rint(np.interp(speed_input, self._speed_inputs, np.arange(_SPEED_INPUTS))).astype(int)
-        tables = np.stack([self._along, self._along + self._across])[sees_lateral.astype(int), :, :, column]
-        return np.einsum("nms,ns->mn", tables, linear_weights(speed_kmh, self._profile.everyday.speed_kmh))
+        weights = linear_weights(speed_kmh, self._profile.everyday.speed_kmh)
+        return np.einsum("msn,ns->mn", self._moments[:, :, column], weights)
 
     def _tabulate(self, shares_by_input: Mapping[int, Any]) -> Floats:
         """Shape (3, speeds, speed inputs): the moments of the manoeuvres that share the time as given."""
         everyday = self._profile.everyday
         shares = np.hstack(list(shares_by_input.values()))[:, None]
         sizes = np.vstack([np.outer(everyday.size_ms2, np.eye(4)[each]) for each in shares_by_input])
-        usual, brisker = (self._excess(sizes, 1 + np.array(everyday.spread) * more) for more in (0, 1))
+        usual, brisker = (self._excess(gain * sizes) for gain in (1, 1 + everyday.spread))
 
         def mean(values: Floats) -> Floats:
             with np.errstate(invalid="ignore"):
@@ -149,10 +159,10 @@ class _EverydayModel:
 
         return np.array([mean(usual), mean(brisker) - mean(usual), mean(usual**2) - mean(usual) ** 2])
 
-    def _excess(self, sizes: Floats, gains: Floats) -> Floats:
-        """Shape (speeds, speed inputs, manoeuvres), for `sizes` (manoeuvres, 4) times each speed's gain."""
+    def _excess(self, sizes: Floats) -> Floats:
+        """Shape (speeds, speed inputs, manoeuvres), for `sizes` of shape (manoeuvres, 4)."""
         profile = self._profile
-        values = sizes * gains[:, None, None]
+        values = np.tile(sizes, (len(profile.everyday.speed_kmh), 1, 1))
         values[:, :, 0] = np.array(profile.everyday.speed_kmh)[:, None]
         scaled = profile.inputs(values.reshape(-1, 4), values[:, :, 0].ravel()).reshape(values.shape)
         inputs = np.repeat(scaled[:, None], _SPEED_INPUTS, axis=1)

@@ -69,6 +69,7 @@ class Summary:
     expected: float = 0.0
     spread: float = 0.0
     chance_variance: float = 0.0
+    cornering_excess: float = 0.0
     speeding_excess: float = 0.0
 
     @property

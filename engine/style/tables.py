@@ -36,16 +36,16 @@ _STATUS_NAMES = ["scored" if status == Status.MOVING else status.name.lower() fo
 _SHARES = ["scored_share", "score", *(f"{name}_share" for name in STYLE_NAMES)]
 _EPISODE_COUNTS = [f"{cause}_episodes" for cause in CAUSES]
 _FURTHER_FIGURES = [*_EPISODE_COUNTS, "limit_known_share", "over_limit_share", *MAXIMA[:-1]]
-_TRIP_COLUMNS = [
+TRIP_COLUMNS = [
     *("trip", "file", "duration_s", "distance_km", *_SHARES, "notes", "driver", "stopped_share"),
     *("episodes", "episodes_per_100km", "profile", "rule_base", *Ranks._fields, *_FURTHER_FIGURES),
     *("start_time", "vehicle"),
 ]
-_DRIVER_COLUMNS = [
+DRIVER_COLUMNS = [
     *("driver", "trips", "duration_s", "distance_km", *Ranks._fields, *_SHARES, "stopped_share"),
     *("episodes", "episodes_per_100km", *_FURTHER_FIGURES, "profile", "rule_base"),
 ]
-_EPISODE_COLUMNS = [
+EPISODE_COLUMNS = [
     *(
         "trip",
         "rank",
@@ -109,7 +109,7 @@ def windows_table(trips: Sequence[Judged]) -> "pd.DataFrame":
         "reference_is_estimate": joined(verdicts, "reference_is_estimate", bool),
         "rule_base": named(trip, [each.jury.rule_base.label for each in verdicts]),
         **dict(zip(PEAKS, joined(windows, "peaks_ms2", width=[len(PEAKS)]).T, strict=True)),
-        **_road_columns(
+        **road_columns(
             joined(verdicts, "limit_kmh"),
             joined(verdicts, "limit_source", int),
             joined(windows, "road_class", int),
@@ -135,28 +135,28 @@ def episodes_table(trips: Sequence[Judged]) -> "pd.DataFrame":
         for rank, episode in enumerate(each.episodes, start=1)
     ]
     numbers = {field.name: float for field in fields(Episode) if field.type is float}
-    table = pd.DataFrame(rows, columns=_EPISODE_COLUMNS)
+    table = pd.DataFrame(rows, columns=EPISODE_COLUMNS)
     texts = [name for name in table if name not in (*numbers, "rank", "limit_source", "road_class")]
     table = table.astype({**numbers, "rank": int, **dict.fromkeys(texts, "str")})
     codes = (table[name].to_numpy(int) for name in ("limit_source", "road_class"))
-    return table.assign(**_road_columns(table.speed_limit_kmh.to_numpy(), *codes)).round(DECIMALS)
+    return table.assign(**road_columns(table.speed_limit_kmh.to_numpy(), *codes)).round(DECIMALS)
 
 
 def trips_table(trips: Sequence[Judged]) -> "pd.DataFrame":
     """A row for each trip."""
-    table = _with_figures(_trip_frame(trips)).assign(
+    table = with_figures(_trip_frame(trips)).assign(
         file=_texts(readable(each.trip.path) for each in trips),
         notes=_texts(" ".join(note.public for note in each.notes) for each in trips),
         start_time=_texts(each.trip.clock_time(0) for each in trips),
         vehicle=_texts(each.trip.vehicle for each in trips),
     )
-    return table[_TRIP_COLUMNS].round(DECIMALS)
+    return table[TRIP_COLUMNS].round(DECIMALS)
 
 
 def drivers_table(trips: Sequence[Judged]) -> "pd.DataFrame":
     """A row for each driver, in the order of their names."""
     totals = group_totals(_trip_frame(trips).assign(trips=1), ["driver", "profile", "rule_base"])
-    return _with_figures(totals.reset_index())[_DRIVER_COLUMNS].round(DECIMALS)
+    return with_figures(totals.reset_index())[DRIVER_COLUMNS].round(DECIMALS)
 
 
 def named(codes: Any, names: Sequence[str | None]) -> Any:
@@ -189,14 +189,15 @@ def _trip_frame(trips: Sequence[Judged]) -> "pd.DataFrame":
     )
 
 
-def _with_figures(frame: "pd.DataFrame") -> "pd.DataFrame":
+def with_figures(frame: "pd.DataFrame") -> "pd.DataFrame":
+    """Rows of summaries that also have `distance_km`, with their `summary_figures` and episode rate."""
     figures = summary_figures(frame)
     rated_km = frame.distance_km.where((frame.distance_km >= LEAST_RATE_KM) & (figures.scored_share > 0))
     return frame.assign(**figures, episodes_per_100km=100 * frame.episodes / rated_km)
 
 
-def _road_columns(limit_kmh: Any, source: Any, road_class: Any) -> dict[str, Any]:
-    """A road that has no limit shows none, beside the source that says so."""
+def road_columns(limit_kmh: Any, source: Any, road_class: Any) -> dict[str, Any]:
+    """The limit, its source and the road's class. A road with no limit has a source but no number."""
     return {
         "speed_limit_kmh": np.where(np.isinf(limit_kmh), np.nan, limit_kmh).round(3),
         "limit_source": named(source, [each.tag for each in LimitSource]),
