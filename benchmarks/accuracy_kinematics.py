@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from benchmarks.accuracy_data import POSITIONS
 from roadjury.engine.arrays import Floats
 from roadjury.engine.fuzzy.rules import published_rule_base
 from roadjury.engine.kinematics.estimate import estimate_motion
@@ -17,8 +18,6 @@ from roadjury.engine.style.profile import BUILT_IN_PROFILES, load_profile
 from roadjury.engine.style.verdicts import Jury, judge
 from roadjury.engine.trips.loading import load_trips
 from roadjury.engine.trips.trip import Channel, Role, Trip
-
-POSITIONS = (Role.X, Role.Y)
 
 
 def windows_of(trip: Trip, filter: Filter = Filter.SMOOTHER) -> Windows:

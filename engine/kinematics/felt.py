@@ -4,6 +4,8 @@ An accelerometer shows the true peak of a stop, which a receiver blurs. A receiv
 no passenger felt. So each source counts only as far as something else bears it out.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
 from roadjury.engine.arrays import Bools, Floats, steps
@@ -21,18 +23,31 @@ _LEAST_CORRELATION = 0.5
 _PLAUSIBLE_GAIN = (0.4, 2.0)
 _UNQUESTIONED_MS2 = 1.0
 """Accelerations under this are not checked, since nothing is made of them."""
-_SENSOR_SLACK_MS2, _SENSOR_OVER_SPEED = 1.5, 4.0
-"""An accelerometer's peak counts up to the slack plus this multiple of what the speed shows near it."""
+_SLACK_MS2, _OVER_WITNESS = 1.5, 4.0
+"""A sensor's peak counts up to the slack plus this multiple of what a witness shows near it."""
+_DOUBTED_HEADING_MS2 = 2.2
+"""From this size on, a turn of the heading is checked against the positions."""
 _NEAR_TICKS = np.arange(-20, 21, 5)
 _MOST_SHARPENING = 1.3
 _LEAP_OVER_NEIGHBOURS = 4.0
 _LEAST_LEAP_UP_MS2, _LEAST_LEAP_DOWN_MS2 = 2.0, 6.0
 """An engine takes longer than a second to pull hard and let go. A jab on the brakes can be that short."""
 _SLOW_STEP_S = 0.5
-_SLOW_MEDIAN_S, _PATH_MEDIAN_S = 3, 5
-"""A slow receiver's glitch lasts one sample; a jump in position upsets two speeds."""
-_PATH_SPEED_SPAN_S, _PATH_TURN_SPAN_S = 2.0, 3.0
-"""Positions alone cannot show that a change took less time than this."""
+
+
+class _Evidence(NamedTuple):
+    """How a lasting change of velocity is measured, in seconds."""
+
+    median_s: int
+    """The length of the running median that removes a glitch."""
+    apart_s: float
+    """The time between the medians before and after."""
+    quickest_s: float
+    """The source cannot show that the change took less time than this."""
+
+
+# A slow receiver's glitch lasts one sample, and a jump in position upsets two speeds.
+_SLOW_SPEEDS, _PATH_SPEEDS, _PATH_TURNS = _Evidence(3, 2, 1), _Evidence(5, 2, 2), _Evidence(5, 3, 3)
 
 
 def felt_longitudinal(leg: Leg, travel: Floats, device_ms2: Floats | None) -> tuple[Floats, Bools]:
@@ -44,7 +59,8 @@ def felt_longitudinal(leg: Leg, travel: Floats, device_ms2: Floats | None) -> tu
     from_path = np.isnan(leg.logged_travel[0])
     is_slow = leg.speeds.step_on(leg.grid_s) > _SLOW_STEP_S if leg.speeds else ~from_path
     felt_ms2 = _without_leaps(_sharpened(derived_ms2, leg), leg)
-    felt_ms2 = _lasting(felt_ms2, speed_ms, from_path, is_slow, _PATH_SPEED_SPAN_S)
+    felt_ms2 = _lasting(felt_ms2, speed_ms, is_slow & ~from_path, _SLOW_SPEEDS)
+    felt_ms2 = _lasting(felt_ms2, _own(speed_ms, from_path), from_path, _PATH_SPEEDS)
     sensor_ms2 = _vehicle_sensor(leg, derived_ms2)
     if device_ms2 is not None:
         sensor_ms2 = np.where(np.isnan(sensor_ms2), device_ms2, sensor_ms2)
@@ -61,9 +77,12 @@ def felt_lateral(leg: Leg, lateral_ms2: Floats, sensed: Bools) -> Floats:
     if np.isnan(lateral_ms2).all():
         return lateral_ms2
     from_path = ~sensed & np.isnan(leg.heading_turning[0])
-    is_slow = ~sensed & (leg.headings.step_on(leg.grid_s) > _SLOW_STEP_S if leg.headings else False)
+    felt_ms2 = _known_mean(lateral_ms2, _PEAK_REACH)
+    if (doubted := ~sensed & ~from_path & (np.abs(felt_ms2) > _DOUBTED_HEADING_MS2)).any():
+        path_ms2 = leg.path(doubted)[2]
+        felt_ms2 = np.where(doubted & ~np.isnan(path_ms2), _borne_out(felt_ms2, path_ms2), felt_ms2)
     swept_ms = np.where(np.isnan(lateral_ms2), np.nan, np.nancumsum(lateral_ms2) / RATE_HZ)
-    return _lasting(_known_mean(lateral_ms2, _PEAK_REACH), swept_ms, from_path, is_slow, _PATH_TURN_SPAN_S)
+    return _lasting(felt_ms2, _own(swept_ms, from_path), from_path, _PATH_TURNS)
 
 
 def _sharpened(derived_ms2: Floats, leg: Leg) -> Floats:
@@ -94,29 +113,30 @@ def _without_leaps(rate_ms2: Floats, leg: Leg) -> Floats:
     return result
 
 
-def _lasting(rate_ms2: Floats, level_ms: Floats, from_path: Bools, is_slow: Bools, span_s: float) -> Floats:
-    """`rate_ms2`, cut down to what the lasting change of its integral `level_ms` allows.
+def _lasting(rate_ms2: Floats, level_ms: Floats, chosen: Bools, evidence: _Evidence) -> Floats:
+    """`rate_ms2`, cut down at the `chosen` ticks to what the lasting change of its integral `level_ms` allows.
 
     A manoeuvre changes the velocity for good, and a glitch is undone at once. A running median keeps the
     first and removes the second.
     """
-    result, is_large = rate_ms2.copy(), np.abs(rate_ms2) > _UNQUESTIONED_MS2
-    # Positions are least sure where they begin, end or stand in for a logged signal, so nothing counts there.
-    path_ms = np.pad(np.where(from_path, level_ms, np.nan)[1:-1], 1, constant_values=np.nan)
-    for chosen, levels_ms, median_s, apart_s, least_s in (
-        (from_path, path_ms, _PATH_MEDIAN_S, span_s, span_s),
-        (is_slow & ~from_path, level_ms, _SLOW_MEDIAN_S, 2.0, 1.0),
-    ):
-        [ticks] = (chosen & is_large).nonzero()
-        if not len(ticks):
-            continue
-        offsets_s = np.arange(median_s) - median_s // 2 + np.array([[-apart_s], [apart_s]]) / 2
-        taps = levels_ms.take(ticks[:, None, None] + (offsets_s * RATE_HZ).astype(int), mode="clip")
-        before_ms, after_ms = np.median(taps, axis=2).T
-        sign = np.sign(rate_ms2[ticks])
-        allowed_ms2 = np.fmax(sign * (after_ms - before_ms) / least_s, _UNQUESTIONED_MS2)
-        result[ticks] = sign * np.minimum(np.abs(rate_ms2[ticks]), allowed_ms2)
+    [ticks] = (chosen & (np.abs(rate_ms2) > _UNQUESTIONED_MS2)).nonzero()
+    if not len(ticks):
+        return rate_ms2
+    median_s, apart_s, quickest_s = evidence
+    offsets_s = np.arange(median_s) - median_s // 2 + np.array([[-apart_s], [apart_s]]) / 2
+    taps = level_ms.take(ticks[:, None, None] + (offsets_s * RATE_HZ).astype(int), mode="clip")
+    before_ms, after_ms = np.median(taps, axis=2).T
+    result, sign = rate_ms2.copy(), np.sign(rate_ms2[ticks])
+    allowed_ms2 = np.fmax(sign * (after_ms - before_ms) / quickest_s, _UNQUESTIONED_MS2)
+    result[ticks] = sign * np.minimum(np.abs(rate_ms2[ticks]), allowed_ms2)
     return result
+
+
+def _own(level_ms: Floats, from_path: Bools) -> Floats:
+    """NaN at the ends and wherever another source takes over, since positions are least sure near there."""
+    own_ms = np.where(from_path, level_ms, np.nan)
+    own_ms[[0, -1]] = np.nan
+    return own_ms
 
 
 def _vehicle_sensor(leg: Leg, derived_ms2: Floats) -> Floats:
@@ -138,14 +158,14 @@ def _vehicle_sensor(leg: Leg, derived_ms2: Floats) -> Floats:
     return sensor_ms2
 
 
-def _borne_out(measured_ms2: Floats, derived_ms2: Floats) -> Floats:
-    """`measured_ms2`, cut down where the speed hardly changed: the sensor was knocked, not the vehicle."""
-    [ticks] = (np.abs(measured_ms2) > _SENSOR_SLACK_MS2).nonzero()
-    sign = np.sign(measured_ms2[ticks])
-    near_ms2 = sign[:, None] * derived_ms2.take(ticks[:, None] + _NEAR_TICKS, mode="clip")
-    allowed_ms2 = _SENSOR_SLACK_MS2 + _SENSOR_OVER_SPEED * np.fmax.reduce(near_ms2, axis=1, initial=0)
-    measured_ms2[ticks] = sign * np.minimum(np.abs(measured_ms2[ticks]), allowed_ms2)
-    return measured_ms2
+def _borne_out(measured_ms2: Floats, witness_ms2: Floats) -> Floats:
+    """`measured_ms2`, cut down where a blunter witness shows next to nothing: the sensor was at fault."""
+    [ticks] = (np.abs(measured_ms2) > _SLACK_MS2).nonzero()
+    result, sign = measured_ms2.copy(), np.sign(measured_ms2[ticks])
+    near_ms2 = sign[:, None] * witness_ms2.take(ticks[:, None] + _NEAR_TICKS, mode="clip")
+    allowed_ms2 = _SLACK_MS2 + _OVER_WITNESS * np.fmax.reduce(near_ms2, axis=1, initial=0)
+    result[ticks] = sign * np.minimum(np.abs(measured_ms2[ticks]), allowed_ms2)
+    return result
 
 
 def _known_mean(values: Floats, reach: int) -> Floats:

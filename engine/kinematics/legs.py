@@ -65,10 +65,6 @@ class Leg:
         return self.samples(Role.SPEED)
 
     @cached_property
-    def headings(self) -> Samples | None:
-        return self.samples(Role.HEADING)
-
-    @cached_property
     def fixes(self) -> Samples | None:
         both = self.samples(Role.X, Role.Y)
         return both and Samples(both.time_s, both.values[0] + 1j * both.values[1])
@@ -80,7 +76,7 @@ class Leg:
             self.fixes.on(self.grid_s) if self.fixes else np.full(len(self.grid_s), complex(np.nan, np.nan))
         )
 
-    def _path(self, wanted: Bools) -> Floats:
+    def path(self, wanted: Bools) -> Floats:
         """Speed, both accelerations and lateral jerk from positions alone, at least where they are wanted."""
         if not (fixes := self.fixes):
             return self.unknown(4)
@@ -101,7 +97,7 @@ class Leg:
     @cached_property
     def _whole_path(self) -> Floats:
         assert self.fixes
-        return follow_path(self.fixes, self.positions, self.grid_s, self.filter)
+        return followpath(self.fixes, self.positions, self.grid_s, self.filter)
 
     @cached_property
     def logged_travel(self) -> Floats:
@@ -115,7 +111,7 @@ class Leg:
         missing = np.isnan(self.logged_travel[0])
         travel = self.logged_travel
         if missing.any():
-            travel = np.where(missing, self._path(missing)[:2], travel)
+            travel = np.where(missing, self.path(missing)[:2], travel)
         if not self.fixes:
             return travel
         return travel * ~is_parked(self.positions, self.logged_travel[0])
@@ -134,7 +130,7 @@ class Leg:
     @cached_property
     def heading_turning(self) -> Floats:
         """Lateral acceleration and jerk, from the heading channel alone."""
-        if not (headings := self.headings):
+        if not (headings := self.samples(Role.HEADING)):
             return self.unknown(2)
         speed_ms = self.speed_at(headings.time_s)
         swept = swept_velocity(headings, speed_ms)
@@ -153,7 +149,7 @@ class Leg:
                     missing[start:stop] = self.travel[0, start:stop] < _COURSE_TRUSTED_MS
         turning = self.heading_turning
         if missing.any():
-            turning = np.where(missing, self._path(missing)[2:], turning)
+            turning = np.where(missing, self.path(missing)[2:], turning)
         trust = (self.travel[0] - STEERING_SPEED_MS) / (_COURSE_TRUSTED_MS - STEERING_SPEED_MS)
         turning = turning * np.minimum(np.maximum(trust, 0), 1)
         # A settling fix can double back on itself, in a tighter turn than any vehicle makes.

@@ -15,10 +15,10 @@ from roadjury.engine.arrays import Bools, Floats, Ints
 from roadjury.engine.kinematics.legs import Leg, legs
 from roadjury.engine.kinematics.motion import Filter
 from roadjury.engine.kinematics.sampling import moving_mean, moving_sum
+from roadjury.engine.trips.columns.units import GRAVITY_MS2
 from roadjury.engine.trips.trip import Role, Trip
 
 ACCELEROMETER = (Role.ACCEL_X, Role.ACCEL_Y, Role.ACCEL_Z)
-GRAVITY_MS2 = 9.81
 _LEAST_CORRELATION = 0.6
 _LEAST_EXCITATION = 5.0
 """The summed squares, in (m/s²)², of the manoeuvres that a mounting must rest on."""

@@ -13,6 +13,8 @@ from roadjury.engine.trips.trip import Role, Trip
 
 MAX_SPARSE_STEP_S = 65.0
 """A fix a minute, with some jitter, still tells the route and the speed."""
+_BLUR_OF_CHORDS = 1.5
+"""A chord's mean speed hides as much of a manoeuvre as logged speeds this many times as far apart."""
 _NEIGHBOURS = 2
 """A long step is a rate, and no gap, if most steps within this many of it are long too."""
 
@@ -25,7 +27,7 @@ class SparseStretch(NamedTuple):
     positions: np.ndarray
     """East + north i, or NaN."""
     step_s: Floats
-    """The time between fixes, and at least the stretch's usual one."""
+    """The time between fixes, and at least the stretch's usual one. See also `_BLUR_OF_CHORDS`."""
 
 
 def sparse_stretches(trip: Trip) -> Iterator[SparseStretch]:
@@ -43,7 +45,7 @@ def sparse_stretches(trip: Trip) -> Iterator[SparseStretch]:
             speed_ms = np.interp(time_s, middles_s, np.abs(steps(_positions_at(trip, fixes_s))) / steps_s)
         speed_ms[(speed_ms < REST_MS) | is_parked(positions, speed_ms * (1 if logged else np.nan))] = 0
         step_s = np.maximum(np.interp(time_s, middles_s, steps_s), np.median(steps_s))
-        yield SparseStretch(time_s, speed_ms, positions, step_s)
+        yield SparseStretch(time_s, speed_ms, positions, step_s * (1 if logged else _BLUR_OF_CHORDS))
 
 
 def _is_sparse(steps_s: Floats) -> Bools:

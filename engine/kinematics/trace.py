@@ -12,7 +12,7 @@ PEAK_SPAN_S = 5
 """A profile that uses peaks takes the largest value within this many seconds."""
 _SPEED_STEP_KMH, _PEAK_STEP_MS2 = 0.1, 0.05
 """Values are rounded to these steps, so that they compress well and a study gives them back exactly."""
-_MEDIAN_OFFSETS_S = np.arange(-2, 3)
+_MEDIAN_REACH_S, _SWING_REACH_S = 2, 1
 _UNKNOWN = -1
 
 
@@ -26,6 +26,8 @@ class Trace:
     """The median of the five seconds round it, which keeps every real change and drops a glitch."""
     peaks_ms2: Floats
     """Shape (n, 3): the largest acceleration, braking and sideways acceleration. NaN where not seen."""
+    swing_ms2: Floats
+    """A swerve's size: twice the sideways acceleration reached to both sides within three seconds."""
     sparse_step_s: Ints
     """The time between the speeds that were interpolated; zero where the log is dense."""
 
@@ -33,7 +35,7 @@ class Trace:
         return len(self.time_s)
 
     def only(self, rows: Bools | slice) -> "Trace":
-        return Trace(self.time_s[rows], self.speed_kmh[rows], self.peaks_ms2[rows], self.sparse_step_s[rows])
+        return Trace(*(getattr(self, field.name)[rows] for field in fields(self)))
 
     def followed_by(self, later: "Trace") -> "Trace":
         names = [field.name for field in fields(self)]
@@ -56,6 +58,7 @@ class Trace:
             "trace_time_steps": np.diff(self.time_s, prepend=0).astype(np.int64),
             "trace_speed_steps": np.diff(speeds, prepend=0).astype(np.int16),
             "trace_peaks": np.ascontiguousarray(np.rint(peaks), np.int16),
+            "trace_swing": np.rint(self.swing_ms2 / _PEAK_STEP_MS2).astype(np.int16),
             "trace_sparse_step_s": self.sparse_step_s.astype(np.int16),
         }
 
@@ -66,17 +69,19 @@ class Trace:
             arrays["trace_time_steps"].cumsum(),
             arrays["trace_speed_steps"].cumsum() * _SPEED_STEP_KMH,
             np.where(peaks == _UNKNOWN, np.nan, peaks * _PEAK_STEP_MS2),
+            arrays["trace_swing"] * _PEAK_STEP_MS2,
             arrays["trace_sparse_step_s"],
         )
 
 
-def rounded_trace(time_s: Ints, speed_kmh: Floats, peaks_ms2: Floats, sparse_step_s: Floats) -> Trace:
+def rounded_trace(time_s: Ints, speed_kmh: Floats, peaks_ms2: Floats, swing_ms2: Floats, sparse_step_s: Floats) -> Trace:
     """A trace with these values, as a study would give them back."""
     largest = np.iinfo(np.int16).max
     return Trace(
         time_s,
         np.minimum(np.rint(speed_kmh / _SPEED_STEP_KMH), largest) * _SPEED_STEP_KMH,
         np.minimum(np.rint(peaks_ms2 / _PEAK_STEP_MS2), largest) * _PEAK_STEP_MS2,
+        np.minimum(np.rint(swing_ms2 / _PEAK_STEP_MS2), largest) * _PEAK_STEP_MS2,
         np.minimum(np.rint(sparse_step_s), largest).astype(np.int16),
     )
 
@@ -90,14 +95,20 @@ def trace_of(motion: Motion) -> Trace:
     time_s = seconds[firsts]
     speed_ms = np.add.reduceat(motion.speed_ms[ticks], firsts) / np.diff(firsts, append=len(ticks))
     along, across = motion.felt_long_ms2[ticks], motion.felt_lat_ms2[ticks]
-    peaks_ms2 = np.fmax.reduceat(np.array([along, -along, np.abs(across)]), firsts, axis=1).T
-    step_s = np.maximum.reduceat(motion.sparse_step_s[ticks], firsts)
-    return rounded_trace(time_s, _running_median(time_s, speed_ms) * KMH_PER_MS, peaks_ms2.clip(0), step_s)
+    forward, backward, left, right = np.fmax.reduceat([along, -along, across, -across], firsts, axis=1).clip(0)
+    sides_ms2 = [_neighbours(time_s, side, _SWING_REACH_S).max(axis=0) for side in (left, right)]
+    median_ms = np.sort(_neighbours(time_s, speed_ms, _MEDIAN_REACH_S), axis=0)[_MEDIAN_REACH_S]
+    return rounded_trace(
+        time_s,
+        median_ms * KMH_PER_MS,
+        np.column_stack([forward, backward, np.maximum(left, right)]),
+        np.fmax(2 * np.minimum(*sides_ms2), 0),
+        np.maximum.reduceat(motion.sparse_step_s[ticks], firsts),
+    )
 
 
-def _running_median(time_s: Ints, values: Floats) -> Floats:
-    """Over neighbouring seconds. One that is missing counts as equal to the middle one."""
-    rows = np.arange(len(time_s))[:, None] + _MEDIAN_OFFSETS_S
-    found = time_s.take(rows, mode="clip") - time_s[:, None] == _MEDIAN_OFFSETS_S
-    near = np.where(found, values.take(rows, mode="clip"), values[:, None])
-    return np.sort(near, axis=1)[:, len(_MEDIAN_OFFSETS_S) // 2]
+def _neighbours(time_s: Ints, values: Floats, reach_s: int) -> Floats:
+    """Shape (2 * reach_s + 1, n): the values round each second. A missing one counts as the second's own."""
+    offsets_s = np.arange(-reach_s, reach_s + 1)[:, None]
+    rows = np.arange(len(time_s)) + offsets_s
+    return np.where(time_s.take(rows, mode="clip") - time_s == offsets_s, values.take(rows, mode="clip"), values)

@@ -9,6 +9,7 @@ import numpy as np
 
 from roadjury.engine.arrays import Floats, Ints, steps
 from roadjury.engine.fuzzy.styles import AGGRESSIVE
+from roadjury.engine.kinematics.trace import Trace
 from roadjury.engine.kinematics.windows import LimitSource
 from roadjury.engine.messages import Message
 from roadjury.engine.roads.classes import RoadClass
@@ -21,6 +22,8 @@ _MANOEUVRE_BREAK_S, _SPEEDING_BREAK_S = 2.0, 10.0
 """Stretches that are no further apart than this are one episode."""
 _SLOWEST_KMH = 10.0
 """Below this speed, a jolt is a kerb or a stalled engine."""
+_SLOWEST_SWERVE_KMH = 40.0
+"""Below this speed, a swing from side to side is a roundabout."""
 _LEAD_S = 1
 """The speed of a hard stop is the highest from this long before it up to its peak."""
 
@@ -104,11 +107,18 @@ def _aggressive(verdicts: Verdicts) -> Iterator[_Stretch]:
 
 def _hard_manoeuvres(verdicts: Verdicts) -> Iterator[_Stretch]:
     trace = verdicts.windows.trace
-    sizes = trace.peaks_ms2 / verdicts.jury.profile.thresholds.peaks_ms2
+    sizes = _peaks_or_swings(trace) / verdicts.jury.profile.thresholds.peaks_ms2
     for cause, size in enumerate(sizes.T, start=1):
         for rows in _sustained(trace.time_s, size, least_s=1):
             if trace.speed_kmh[max(rows.start - _LEAD_S, 0) : rows.stop].max() >= _SLOWEST_KMH:
                 yield _stretch(trace.time_s[rows], cause)
+
+
+def _peaks_or_swings(trace: Trace) -> Floats:
+    """The trace's peaks, with a swerve's swing in place of the sideways peak wherever it is larger."""
+    peaks_ms2 = np.nan_to_num(trace.peaks_ms2)
+    peaks_ms2[:, -1] = np.maximum(peaks_ms2[:, -1], trace.swing_ms2 * (trace.speed_kmh >= _SLOWEST_SWERVE_KMH))
+    return peaks_ms2
 
 
 def _speeding(verdicts: Verdicts) -> Iterator[_Stretch]:
@@ -196,7 +206,7 @@ def _speed_peak(verdicts: Verdicts, stretch: _Stretch, rows: slice) -> _Peak:
 
 def _manoeuvre_peak(verdicts: Verdicts, stretch: _Stretch, rows: slice) -> _Peak:
     trace, thresholds_ms2 = verdicts.windows.trace, verdicts.jury.profile.thresholds.peaks_ms2
-    peaks, unit = np.nan_to_num(trace.peaks_ms2[rows]), "m/s²"
+    peaks, unit = _peaks_or_swings(trace.only(rows)), "m/s²"
     cause = (
         int((peaks / thresholds_ms2).max(axis=0).argmax()) + 1 if stretch.passes_threshold else stretch.cause
     )
@@ -208,6 +218,8 @@ def _manoeuvre_peak(verdicts: Verdicts, stretch: _Stretch, rows: slice) -> _Peak
             "m/s³",
         )
     row = rows.start + int(sizes.argmax())
+    if cause == SWERVING and sizes.max() == trace.swing_ms2[row] > trace.peaks_ms2[row, -1]:
+        unit = "m/s² side to side"
     since = trace.time_s.searchsorted(stretch.start_s - _LEAD_S)
     speed_kmh = trace.speed_kmh[min(since, row) : row + 1].max() if cause == BRAKING else trace.speed_kmh[row]
     size = float(sizes.max())

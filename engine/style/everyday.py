@@ -21,6 +21,8 @@ STRIDE_S = 2
 LONGEST_RANKED_STEP_S = 10
 """Real logs that are thinned to longer steps no longer give their own rank."""
 _SLOWEST_KMH = 5.0
+_PUMPING_SHARE, _PUMPING_NOISE_MS2 = 0.7, 0.45
+"""Speeding up and braking within a span cancel out. This share of its peaks, less noise, still counts."""
 _KEPT_SPEEDS_KMH, _KEPT_AT_LONGEST_STEP = (10.0, 30.0, 50.0), (0.7, 0.78, 0.88)
 """The share of its size that a span's acceleration keeps in a log thinned to the longest step."""
 
@@ -77,6 +79,10 @@ def spans_of(trace: Trace) -> Spans:
     hidden = 1 - np.interp(speed_kmh, _KEPT_SPEEDS_KMH, _KEPT_AT_LONGEST_STEP)
     seen = 1 - hidden * (step_s - 1) / (LONGEST_RANKED_STEP_S - 1)
     accel_ms2 = (trace.speed_kmh[last] - trace.speed_kmh[first]) / KMH_PER_MS / SPAN_S / seen
+    along_ms2 = np.maximum(trace.peaks_ms2[:, 0], trace.peaks_ms2[:, 1])
+    peaks_ms2 = along_ms2[first + np.arange(SPAN_S)[:, None]].mean(axis=0)
+    pumping_ms2 = _PUMPING_SHARE * peaks_ms2 - _PUMPING_NOISE_MS2
+    accel_ms2 = np.copysign(np.fmax(np.abs(accel_ms2), pumping_ms2), accel_ms2)
     return Spans(trace.time_s[middle] + 0.5, speed_kmh, accel_ms2, trace.peaks_ms2[middle, 2], step_s)
 
 

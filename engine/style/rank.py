@@ -98,7 +98,7 @@ def ranks(sums: Mapping[str, Any]) -> Ranks:
     """The ranks of groups, from each field of `RankSums` as an array over the groups: a DataFrame will do.
 
     The percentile is among everyday drives of the same length, by a normal model. Short drives differ more by
-    chance, so the same briskness lies nearer to 50 among them, and its interval is wide.
+    chance, so the same briskness lies nearer to 50 among them. The interval is that of the lasting habit.
     """
     ranked_s, excess, expected, spread, variance, cornering, speeding = (
         np.asarray(sums[name], float) for name in RankSums._fields
@@ -111,10 +111,10 @@ def ranks(sums: Mapping[str, Any]) -> Ranks:
         variance = variance * np.minimum((1 + together / expected) / 2, 1) ** 2
         reliability = spread**2 / (spread**2 + variance)
         deviations = (together - expected) / np.sqrt(spread**2 + variance)
-    margin = _INTERVAL_DEVIATIONS * np.sqrt(1 - reliability)
-    middle, low, high = 50 + 50 * _erf(
-        np.array([deviations, deviations - margin, deviations + margin]) / 2**0.5
-    )
+        margin = _INTERVAL_DEVIATIONS * np.sqrt(variance)
+        least, most = (together - expected + np.multiply.outer([-1, 1], margin)) / spread
+    bounded = np.array([deviations, np.minimum(least, deviations), np.maximum(most, deviations)])
+    middle, low, high = 50 + 50 * _erf(bounded / math.sqrt(2))
     is_clear = (ranked_s >= ENOUGH_IF_CLEAR_S) & (low >= AGGRESSIVE_FROM)
     is_enough = (ranked_s >= ENOUGH_S) & (reliability >= _LEAST_RELIABILITY)
     is_ranked = (is_enough | is_clear) & (spread > _NEGLIGIBLE * ranked_s)

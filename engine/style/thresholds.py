@@ -17,6 +17,7 @@ class Thresholds:
     acceleration_ms2: float = 3.5
     braking_ms2: float = 3.0
     cornering_ms2: float = 4.5
+    """Sideways, or from one side to the other in a swerve."""
     speeding_kmh: float = 10.0
     """Over the limit."""
     speeding_s: float = 10.0
