@@ -97,7 +97,7 @@ class Leg:
     @cached_property
     def _whole_path(self) -> Floats:
         assert self.fixes
-        return followpath(self.fixes, self.positions, self.grid_s, self.filter)
+        return follow_path(self.fixes, self.positions, self.grid_s, self.filter)
 
     @cached_property
     def logged_travel(self) -> Floats:
