@@ -63,7 +63,7 @@ def bare_alarms_s(trip: Trip, threshold_ms2: float) -> Floats:
 
 
 def share_surviving(trips: Sequence[Trip], by_s: float = 2.0) -> tuple[float, int]:
-    """Of the episodes, those that one of the same cause overlaps when the log starts later; and their number."""
+    """The share of episodes that are still there when the log starts later, and their number."""
     survives = [
         any(
             e.cause == old.cause and e.start_s < old.end_s - by_s and e.end_s > old.start_s - by_s

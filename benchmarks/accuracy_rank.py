@@ -78,7 +78,7 @@ def pieces(trip: Judged) -> list[Summary]:
 
 
 def coverage(drivers: Sequence[Sequence[Summary]]) -> tuple[float, int]:
-    """Of the ranked pieces, those whose interval holds the percentile of the driver's others; and their number."""
+    """The share of ranked pieces whose interval holds the driver's others' percentile, and their number."""
     covered = [
         own.percentile_low <= total([*each[:at], *each[at + 1 :]]).percentile <= own.percentile_high
         for each in drivers

@@ -86,7 +86,7 @@ def felt_lateral(leg: Leg, lateral_ms2: Floats, sensed: Bools) -> Floats:
 
 
 def _sharpened(derived_ms2: Floats, leg: Leg) -> Floats:
-    """`derived_ms2`, with braking raised towards the logged speed lost in a second: smoothing blunts a stop."""
+    """`derived_ms2`, with braking raised towards the speed lost in a second: smoothing blunts a stop."""
     if not (speeds := leg.speeds):
         return derived_ms2
     [ticks] = ((derived_ms2 < -_UNQUESTIONED_MS2) & ~np.isnan(leg.logged_travel[0])).nonzero()
@@ -114,7 +114,7 @@ def _without_leaps(rate_ms2: Floats, leg: Leg) -> Floats:
 
 
 def _lasting(rate_ms2: Floats, level_ms: Floats, chosen: Bools, evidence: _Evidence) -> Floats:
-    """`rate_ms2`, cut down at the `chosen` ticks to what the lasting change of its integral `level_ms` allows.
+    """`rate_ms2`, cut down at the `chosen` ticks to the lasting change of its integral, `level_ms`.
 
     A manoeuvre changes the velocity for good, and a glitch is undone at once. A running median keeps the
     first and removes the second.

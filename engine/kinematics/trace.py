@@ -74,7 +74,9 @@ class Trace:
         )
 
 
-def rounded_trace(time_s: Ints, speed_kmh: Floats, peaks_ms2: Floats, swing_ms2: Floats, sparse_step_s: Floats) -> Trace:
+def rounded_trace(
+    time_s: Ints, speed_kmh: Floats, peaks_ms2: Floats, swing_ms2: Floats, sparse_step_s: Floats
+) -> Trace:
     """A trace with these values, as a study would give them back."""
     largest = np.iinfo(np.int16).max
     return Trace(
@@ -95,7 +97,9 @@ def trace_of(motion: Motion) -> Trace:
     time_s = seconds[firsts]
     speed_ms = np.add.reduceat(motion.speed_ms[ticks], firsts) / np.diff(firsts, append=len(ticks))
     along, across = motion.felt_long_ms2[ticks], motion.felt_lat_ms2[ticks]
-    forward, backward, left, right = np.fmax.reduceat([along, -along, across, -across], firsts, axis=1).clip(0)
+    forward, backward, left, right = np.fmax.reduceat([along, -along, across, -across], firsts, axis=1).clip(
+        0
+    )
     sides_ms2 = [_neighbours(time_s, side, _SWING_REACH_S).max(axis=0) for side in (left, right)]
     median_ms = np.sort(_neighbours(time_s, speed_ms, _MEDIAN_REACH_S), axis=0)[_MEDIAN_REACH_S]
     return rounded_trace(
@@ -111,4 +115,6 @@ def _neighbours(time_s: Ints, values: Floats, reach_s: int) -> Floats:
     """Shape (2 * reach_s + 1, n): the values round each second. A missing one counts as the second's own."""
     offsets_s = np.arange(-reach_s, reach_s + 1)[:, None]
     rows = np.arange(len(time_s)) + offsets_s
-    return np.where(time_s.take(rows, mode="clip") - time_s == offsets_s, values.take(rows, mode="clip"), values)
+    return np.where(
+        time_s.take(rows, mode="clip") - time_s == offsets_s, values.take(rows, mode="clip"), values
+    )

@@ -175,7 +175,9 @@ def windows_from_table(table: Floats) -> Windows:
     rows = np.repeat(np.arange(len(counts)), counts)[places]
     step_s = _BLUR_OF_MEANS * (end_s - start_s)
     speeds_kmh = np.interp(time_s + 0.5, (start_s + end_s) / 2, speed_kmh) if len(rows) else np.empty(0)
-    return _windows(table, rounded_trace(time_s, speeds_kmh, peaks_ms2[rows], np.zeros(len(rows)), step_s[rows]))
+    return _windows(
+        table, rounded_trace(time_s, speeds_kmh, peaks_ms2[rows], np.zeros(len(rows)), step_s[rows])
+    )
 
 
 def _windows(table: Floats, trace: Trace) -> Windows:

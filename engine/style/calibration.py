@@ -18,6 +18,7 @@ from roadjury.engine.style.verdicts import Jury, judge
 
 LEAST_DRIVING_S = 420
 _FOLDS = 5
+_CLEARLY = 0.02
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,15 @@ class Separation:
     normal_trips: int
     normal_flagged: int
 
+    def is_better_than(self, other: "Separation") -> bool:
+        """Whether the AUC and the share of right verdicts together are clearly higher."""
+        return self._merit > other._merit + _CLEARLY
+
+    @property
+    def _merit(self) -> float:
+        right = self.aggressive_flagged / self.aggressive_trips + 1 - self.normal_flagged / self.normal_trips
+        return self.auc + right / 2
+
     @property
     def sentence(self) -> str:
         return str(Message("style.separation", **vars(self)))
@@ -45,16 +55,12 @@ def calibrate(trips: Sequence[Measured], profile: Profile, name: str = "fleet") 
     if not profile.uses_reference_speed:
         profile = replace(load_profile(DEFAULT_PROFILE), thresholds=profile.thresholds)
     traces = [trip.windows.trace for trip in trips]
-    driven_s = 0
-    for trace in traces:
-        if (driven_s := driven_s + STRIDE_S * len(spans_of(trace).middle_s)) >= LEAST_DRIVING_S:
-            start = replace(profile, fleet=None).everyday
-            return replace(
-                profile, name=name, fleet=fit_everyday(traces, [trip.driver for trip in trips], start)
-            )
-    raise InputError(
-        Message("style.too_little_to_calibrate", least=LEAST_DRIVING_S / 60, minutes=driven_s // 60)
-    )
+    if (driven_s := STRIDE_S * sum(len(spans_of(trace).middle_s) for trace in traces)) < LEAST_DRIVING_S:
+        raise InputError(
+            Message("style.too_little_to_calibrate", least=LEAST_DRIVING_S / 60, minutes=driven_s // 60)
+        )
+    fleet = fit_everyday(traces, [trip.driver for trip in trips], replace(profile, fleet=None).everyday)
+    return replace(profile, name=name, fleet=fleet, sets_name=profile.sets_name or profile.name)
 
 
 def separation(trips: Sequence[Measured], labels: Sequence[bool | None], jury: Jury) -> Separation:

@@ -117,7 +117,9 @@ def _hard_manoeuvres(verdicts: Verdicts) -> Iterator[_Stretch]:
 def _peaks_or_swings(trace: Trace) -> Floats:
     """The trace's peaks, with a swerve's swing in place of the sideways peak wherever it is larger."""
     peaks_ms2 = np.nan_to_num(trace.peaks_ms2)
-    peaks_ms2[:, -1] = np.maximum(peaks_ms2[:, -1], trace.swing_ms2 * (trace.speed_kmh >= _SLOWEST_SWERVE_KMH))
+    peaks_ms2[:, -1] = np.maximum(
+        peaks_ms2[:, -1], trace.swing_ms2 * (trace.speed_kmh >= _SLOWEST_SWERVE_KMH)
+    )
     return peaks_ms2
 
 

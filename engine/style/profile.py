@@ -36,6 +36,8 @@ class Profile:
     thresholds: Thresholds = field(default_factory=Thresholds)
     fleet: Everyday | None = None
     """The user's own driving, once calibrated."""
+    sets_name: str | None = None
+    """The name of the profile that was calibrated, whose sets these still are."""
 
     @property
     def uses_reference_speed(self) -> bool:
@@ -84,16 +86,18 @@ class Profile:
     @cached_property
     def fingerprint(self) -> str:
         """A hash of what experts rate under: the name, sets and scales, but not thresholds or fleet."""
-        text = profile_file.write_terms(self.name, self.variables, self.uses_peaks, self.ordinary)
+        text = profile_file.write_terms(
+            self.sets_name or self.name, self.variables, self.uses_peaks, self.ordinary
+        )
         return hashlib.sha256(text.encode()).hexdigest()[:8]
 
     @property
     def label(self) -> str:
-        """How results, packs and cards name the profile."""
-        return f"{self.name} ({self.fingerprint})"
+        """How packs and cards name the sets."""
+        return f"{self.sets_name or self.name} ({self.fingerprint})"
 
     def to_json(self) -> str:
-        parts = self.uses_peaks, self.ordinary, self.thresholds, self.fleet
+        parts = self.uses_peaks, self.ordinary, self.thresholds, self.fleet, self.sets_name
         return profile_file.write_profile(self.name, self.variables, *parts)
 
     @classmethod

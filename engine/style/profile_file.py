@@ -16,7 +16,7 @@ from roadjury.engine.style.thresholds import Thresholds
 
 FORMAT = 2
 MAX_CHARACTERS = 100_000
-_KEYS = ("format", "name", "manoeuvres", "ordinary", "variables", "thresholds", "fleet")
+_KEYS = ("format", "name", "manoeuvres", "ordinary", "variables", "thresholds", "fleet", "sets_name")
 _FORMAT_1_KEYS = ("format", "name", "ordinary", "variables")
 _MANOEUVRES = ("features", "peaks")
 _LARGEST_NUMBER = 1e6
@@ -33,8 +33,18 @@ def write_profile(
     ordinary: Ordinary | None,
     thresholds: Thresholds,
     fleet: Everyday | None,
+    sets_name: str | None,
 ) -> str:
-    entries = (FORMAT, name, _MANOEUVRES[uses_peaks], ordinary, _sets(variables), thresholds, fleet)
+    entries = (
+        FORMAT,
+        name,
+        _MANOEUVRES[uses_peaks],
+        ordinary,
+        _sets(variables),
+        thresholds,
+        fleet,
+        sets_name,
+    )
     return readable_json(dict(zip(_KEYS, entries, strict=True)))
 
 
@@ -61,7 +71,8 @@ def read_profile(text: str) -> dict[str, Any]:
     if version == 1:
         _entries(data, _FORMAT_1_KEYS, "the profile")
         data |= {"manoeuvres": "features", "thresholds": asdict(Thresholds()), "fleet": None}
-    _, name, manoeuvres, ordinary, variables, thresholds, fleet = _entries(data, _KEYS, "the profile")
+    entries = _entries({"sets_name": None} | data, _KEYS, "the profile")
+    _, name, manoeuvres, ordinary, variables, thresholds, fleet, sets_name = entries
     if manoeuvres not in _MANOEUVRES:
         raise InputError(Message("profile.expected_one_of", place="manoeuvres", words=_MANOEUVRES))
     inputs = zip(INPUTS, INPUT_TERMS, _entries(variables, INPUTS, "variables"), strict=True)
@@ -72,6 +83,7 @@ def read_profile(text: str) -> dict[str, Any]:
         "ordinary": None if ordinary is None else _record(Ordinary, ordinary, "ordinary"),
         "thresholds": _record(Thresholds, thresholds, "thresholds"),
         "fleet": None if fleet is None else _record(Everyday, fleet, "fleet"),
+        "sets_name": None if sets_name is None else _text(sets_name, "sets_name"),
     }
 
 

@@ -41,12 +41,13 @@ class Jury:
     @property
     def notes(self) -> list[Message]:
         """What every result of this jury must say."""
-        rated_under, label = self.rule_base.rated_under, self.profile.label
-        if rated_under in (None, label):
-            return []
-        return [
-            Message("style.other_profile", rules=self.rule_base.name, rated_under=rated_under, profile=label)
-        ]
+        rules, label = self.rule_base, self.profile.label
+        notes = [Message("style.earlier_profile")] if self.profile.ordinary else []
+        if rules.rated_under not in (None, label):
+            notes.append(
+                Message("style.other_profile", rules=rules.name, rated_under=rules.rated_under, profile=label)
+            )
+        return notes
 
     def score(self, inputs: Floats) -> Interval:
         """The type-2 interval of each row of `inputs`, shape (n, 4), which are on the profile's scales."""

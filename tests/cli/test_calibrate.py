@@ -35,7 +35,7 @@ def test_analyse_and_infer_agree_under_the_calibrated_profile(roadjury, fleet, t
 def test_labels_give_the_separation_on_trips_left_out(labelled):
     result = labelled(["trip0;normal", "TRIP1.csv;Aggressive", "trip2;normal", "trip3;aggressive", "trip4;"])
     assert "on trips left out: AUC 1.00" in result.stdout
-    assert "in the 2 labelled normal" in result.stdout
+    assert "of the 2 labelled normal" in result.stdout
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 
 from PySide6.QtWidgets import QWidget
 
-from roadjury.engine.compare.pool import sample_rows
 from roadjury.engine.errors import InputError
 from roadjury.engine.fuzzy.styles import AGGRESSIVE, CALM, NO_STYLE
 from roadjury.engine.pipeline import Measured
@@ -16,6 +15,7 @@ from roadjury.engine.style.profile import Profile
 from roadjury.engine.style.summary import summarise
 from roadjury.engine.style.verdicts import Jury, judge
 from roadjury.gui.pages.profile.choosing import choose_profile, profile_choices
+from roadjury.gui.pages.profile.samples import sample_trips
 from roadjury.gui.state.workspace import Workspace
 from roadjury.gui.widgets.basics import STRETCH, button, card, column, label, row
 from roadjury.gui.widgets.notice import Notice
@@ -32,8 +32,11 @@ _LABELLED = (
     "Separation is the chance that a trip labelled aggressive ranks above one labelled normal (AUC); 0.5 "
     "is a coin toss. For the new calibration, each labelled trip is ranked by a profile fitted without it."
 )
-_MOST_TRIPS = 1500
-"""Of the unlabelled trips, and of the labelled ones. A random sample of this size describes any fleet."""
+_MOST_TRIPS = 1000
+"""Of the trips with each label, and of those with none."""
+_LABELS = {"normal": False, "aggressive": True, None: None}
+_BETTER = "The calibration did better than the present profile on your labelled trips."
+_NO_BETTER = "The calibration did no better than the present profile on your labelled trips."
 
 
 @dataclass(frozen=True)
@@ -51,14 +54,13 @@ class Trial:
 
 def _sample(store: TripStore, progress: Progress) -> tuple[list[Measured], list[bool | None]]:
     """Trips, and their labels."""
-    everything, records, trips = store.records(), [], []
-    for is_labelled in (True, False):
-        group = [record for record in everything if bool(record.label) == is_labelled]
-        records += [group[row] for row in sample_rows(len(group), _MOST_TRIPS)]
-    for index, record in enumerate(records):
-        progress(index / len(records))
-        trips.append(store.measured(record))
-    return trips, [record.label == "aggressive" if record.label else None for record in records]
+    records, trips, labels = store.records(), [], []
+    for index, (word, is_aggressive) in enumerate(_LABELS.items()):
+        trip_ids = [record.id for record in records if record.label == word]
+        group = sample_trips(store, trip_ids, _MOST_TRIPS, part_of(progress, index, len(_LABELS)))
+        trips += group
+        labels += [is_aggressive] * len(group)
+    return trips, labels
 
 
 def _try_profiles(store: TripStore, jury: Jury, known: Sequence[Profile], progress: Progress) -> list[Trial]:
@@ -107,7 +109,7 @@ class CalibrationTab(QWidget):
         self._workspace = workspace
         self._trials: list[Trial] = []
         self.start = button("Calibrate to this fleet", self._start)
-        self.use = button("Use the new calibration", self._use, "primary")
+        self.use = button("Use the new calibration", self._use)
         self.notice, self.note = Notice(), label(role="caption", wrap=True)
         self.table = RecordTable("Profiles on this study's trips", _columns())
         self.table.setMaximumHeight(170)
@@ -121,11 +123,16 @@ class CalibrationTab(QWidget):
 
     def _follow_jury(self) -> None:
         before, self._jury = self._jury, self._workspace.jury
-        if replace(before, profile=self._jury.profile) != self._jury:
+        if replace(before, profile=self._jury.profile) != self._jury or not self._was_tried(
+            self._jury.profile
+        ):
             self._forget()
 
+    def _was_tried(self, profile: Profile) -> bool:
+        return any(trial.profile == profile for trial in self._trials)
+
     def _forget(self) -> None:
-        """Figures for other trips, labels, rules or limits would mislead."""
+        """Figures for other trips, labels, sets, rules or limits would mislead."""
         self._workspace.jobs.cancel(_JOB)
         self._show([])
 
@@ -149,9 +156,14 @@ class CalibrationTab(QWidget):
         self.table.set_records(trials)
         for widget in (self.use, self.table, self.note):
             widget.setVisible(bool(trials))
-        if trials and (apart := trials[0].separation):
+        apart = trials[0].separation if trials else None
+        present = [each.separation for each in trials[1:] if each.profile == self._workspace.jury.profile]
+        is_better = bool(apart and present and present[0] and apart.is_better_than(present[0]))
+        self.use.setProperty("role", "primary" if is_better else "")
+        self.use.style().polish(self.use)
+        if apart:
             counts = f"Labelled trips: {apart.normal_trips:,} normal, {apart.aggressive_trips:,} aggressive."
-            self.note.setText(f"{counts} {_LABELLED}")
+            self.note.setText(f"{_BETTER if is_better else _NO_BETTER} {counts} {_LABELLED}")
         else:
             self.note.setText(_UNLABELLED)
 

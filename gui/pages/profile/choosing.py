@@ -1,8 +1,11 @@
 """Changing a study's profile, from any page."""
 
+from dataclasses import replace
+
 from PySide6.QtWidgets import QWidget
 
 from roadjury.engine.style.profile import BUILT_IN_PROFILES, Profile, load_profile
+from roadjury.engine.style.thresholds import Thresholds
 from roadjury.gui.state.workspace import Workspace
 from roadjury.gui.widgets import dialogs
 from roadjury.sessions.study import Study
@@ -17,18 +20,27 @@ _CONSEQUENCES = (
 
 
 def profile_choices(study: Study) -> list[Profile]:
-    """The built-in profiles, then the last one of the study's own, so that trying another never loses it."""
-    built_in = _built_in()
-    if (profile := study.profile) not in built_in:
-        return [*built_in, profile]
-    return [*built_in, Profile.from_json(own)] if (own := study.setting(_OWN)) else built_in
+    """The built-in profiles, then the last one of the study's own, so that trying another never loses it.
+
+    All have the study's thresholds.
+    """
+    profile = study.profile
+    own = (
+        [profile]
+        if not _is_built_in(profile)
+        else [Profile.from_json(text) for text in [study.setting(_OWN)] if text]
+    )
+    return [
+        replace(each, thresholds=profile.thresholds) for each in (*map(load_profile, BUILT_IN_PROFILES), *own)
+    ]
 
 
 def choose_profile(parent: QWidget, workspace: Workspace, profile: Profile) -> bool:
-    """Asks first if there are experts, whose cards may be out. False if the user declines."""
-    if profile != workspace.jury.profile:
-        if not may_change_profile(parent, workspace):
-            return False
+    """Asks first if the words of experts, whose cards may be out, change. False if the user declines."""
+    present = workspace.jury.profile
+    if profile.label != present.label and not may_change_profile(parent, workspace):
+        return False
+    if profile != present:
         store_profile(workspace, profile)
     return True
 
@@ -40,10 +52,10 @@ def may_change_profile(parent: QWidget, workspace: Workspace) -> bool:
 
 
 def store_profile(workspace: Workspace, profile: Profile) -> None:
-    if profile in (built_in := _built_in()) and (before := workspace.study.profile) not in built_in:
+    if _is_built_in(profile) and not _is_built_in(before := workspace.study.profile):
         workspace.study.set_setting(_OWN, before.to_json())
     workspace.set_profile(profile)
 
 
-def _built_in() -> list[Profile]:
-    return [load_profile(name) for name in BUILT_IN_PROFILES]
+def _is_built_in(profile: Profile) -> bool:
+    return replace(profile, thresholds=Thresholds()) in map(load_profile, BUILT_IN_PROFILES)

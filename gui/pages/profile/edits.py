@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from roadjury.engine.fuzzy.sets import Variable
 from roadjury.engine.style.profile import Profile
+from roadjury.engine.style.thresholds import Thresholds
 from roadjury.gui.pages.profile.choosing import may_change_profile, store_profile
 from roadjury.gui.state.workspace import Workspace
 
@@ -37,7 +38,8 @@ class ProfileEdits(QObject):
         profile = self._stored
         if variable != profile.variables[index]:
             variables = (*profile.variables[:index], variable, *profile.variables[index + 1 :])
-            profile = replace(profile, name=profile.name.removesuffix(_EDITED) + _EDITED, variables=variables)
+            name = profile.name.removesuffix(_EDITED) + _EDITED
+            profile = replace(profile, name=name, sets_name=None, variables=variables)
         self.is_previewing = True
         if profile != self._workspace.jury.profile:
             self._workspace.set_profile(profile, store=False)
@@ -45,11 +47,16 @@ class ProfileEdits(QObject):
     def commit(self) -> None:
         """Stores the preview."""
         profile = self._workspace.jury.profile
-        if profile != self._stored and self._may_change():
+        if profile != self._stored and self._may_change_to(profile):
             self._later.clear()
             self._store(profile, self._earlier)
         else:
             self.abandon()
+
+    def set_thresholds(self, thresholds: Thresholds) -> None:
+        if thresholds != self._stored.thresholds:
+            self._later.clear()
+            self._store(replace(self._stored, thresholds=thresholds), self._earlier)
 
     def abandon(self) -> None:
         self.is_previewing = False
@@ -62,7 +69,7 @@ class ProfileEdits(QObject):
         self._travel(self._later, self._earlier)
 
     def _travel(self, source: list[Profile], destination: list[Profile]) -> None:
-        if source and not self.is_previewing and self._may_change():
+        if source and not self.is_previewing and self._may_change_to(source[-1]):
             self._store(source.pop(), destination)
 
     def _store(self, profile: Profile, history: list[Profile]) -> None:
@@ -70,8 +77,10 @@ class ProfileEdits(QObject):
         self._stored, self.is_previewing = profile, False
         store_profile(self._workspace, profile)
 
-    def _may_change(self) -> bool:
-        """One yes covers a run of edits."""
+    def _may_change_to(self, profile: Profile) -> bool:
+        """One yes covers a run of edits. What leaves the words' meaning alone needs none."""
+        if profile.label == self._stored.label:
+            return True
         self._has_agreed = self._has_agreed or may_change_profile(self._page, self._workspace)
         return self._has_agreed
 

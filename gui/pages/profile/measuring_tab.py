@@ -9,6 +9,11 @@ from roadjury.gui.pages.profile.corner_form import number_field
 from roadjury.gui.state.workspace import Workspace
 from roadjury.gui.widgets.basics import STRETCH, Choice, button, card, label, row
 
+_LIMIT = (
+    "Speeding is judged against the limit in the log, or else your zones and maps. This limit applies "
+    "wherever those give none. With no limit at all, speeding is not judged."
+)
+
 
 class MeasuringTab(QWidget):
     def __init__(self, workspace: Workspace) -> None:
@@ -22,20 +27,24 @@ class MeasuringTab(QWidget):
         self.limit = number_field("Speed limit", 5, 400, "km/h", decimals=0)
         self.limit.setValue(50)
         self.limit.setSingleStep(10)
-        self._limit_note = label(role="muted", wrap=True)
 
         form = QFormLayout()
         for field in (self.filter, self.length, self.step):
             field.setFixedWidth(170)
             form.addRow(field.accessibleName(), field)
         about = (
-            "Each trip is smoothed, then judged in windows. The built-in profiles were drawn for windows "
-            "of 5 s, and the road profile for the smoother. After a change, calibrate to your fleet."
+            "Each trip is smoothed, then scored in windows. Hard manoeuvres, speeding and the rank do not "
+            "depend on the windows. The road profile was drawn for the smoother."
         )
         measuring = card(
             label(about, "muted", wrap=True), form, row(self.apply, STRETCH), STRETCH, title="Windows"
         )
-        limit = card(self._limit_note, row(self.has_limit, self.limit, STRETCH), STRETCH, title="Speed limit")
+        limit = card(
+            label(_LIMIT, "muted", wrap=True),
+            row(self.has_limit, self.limit, STRETCH),
+            STRETCH,
+            title="Speed limit",
+        )
         self.setLayout(row((measuring, 1), (limit, 1), spacing=10))
 
         self._show_settings()
@@ -50,12 +59,6 @@ class MeasuringTab(QWidget):
             self.has_limit.setChecked(jury.speed_limit_kmh is not None)
             self.limit.setValue(jury.speed_limit_kmh or self.limit.value())
         self.limit.setEnabled(self.has_limit.isChecked())
-        self._limit_note.setText(
-            "Speed is judged against the limit in the log. Where a log has none, it is judged against this "
-            "one, or else against an estimate."
-            if jury.profile.uses_reference_speed
-            else "The present profile judges speed as it is, so a limit has no effect on its verdicts."
-        )
 
     def _show_settings(self) -> None:
         settings = self._workspace.study.measure_settings

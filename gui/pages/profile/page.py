@@ -10,16 +10,19 @@ from roadjury.engine.arrays import Floats
 from roadjury.engine.compare.pool import sample_rows
 from roadjury.engine.errors import InputError
 from roadjury.engine.kinematics.windows import Status
+from roadjury.engine.messages import Message
 from roadjury.engine.progress import Progress
 from roadjury.engine.style.profile import BUILT_IN_PROFILES, load_profile
-from roadjury.engine.style.verdicts import Jury, judge
+from roadjury.engine.style.verdicts import Jury, judge_all
 from roadjury.gui.pages.page import Page
 from roadjury.gui.pages.profile.calibration_tab import CalibrationTab
 from roadjury.gui.pages.profile.choosing import choose_profile, profile_choices
 from roadjury.gui.pages.profile.edits import ProfileEdits
 from roadjury.gui.pages.profile.measuring_tab import MeasuringTab
+from roadjury.gui.pages.profile.samples import sample_trips
 from roadjury.gui.pages.profile.sets_tab import SetsTab
 from roadjury.gui.pages.profile.surface_tab import SurfaceTab
+from roadjury.gui.pages.profile.thresholds_tab import ThresholdsTab
 from roadjury.gui.pages.profile.trip_strip import TripStrip
 from roadjury.gui.plots.base import ask_to_save_picture
 from roadjury.gui.state.workspace import Workspace
@@ -29,10 +32,11 @@ from roadjury.gui.widgets.deferred import Deferred
 from roadjury.sessions.storage.files import write_text
 from roadjury.sessions.trips.store import TripStore
 
-_RELATIVE = "Speed is judged against the road; the rest against ordinary driving at that speed."
+_PEAKS = "Speed is judged against the limit, and manoeuvres by their peak within five seconds."
+_ORDINARY = "Speed is judged against the limit, and manoeuvres against ordinary driving at that speed."
 _ABSOLUTE = "Values are judged as measured, so even smooth motorway driving can count as aggressive."
 _NAME_PX = 130
-_HISTOGRAM_WINDOWS = 50_000
+_HISTOGRAM_TRIPS, _HISTOGRAM_WINDOWS = 300, 50_000
 
 
 class ProfilePage(Page):
@@ -48,11 +52,13 @@ class ProfilePage(Page):
         self.tools.addLayout(row(row(*self.choices, spacing=2), 12, self.open_file, self.save_file))
 
         self.sets = SetsTab(self.edits, workspace.jury.profile)
+        self.thresholds = Deferred(partial(ThresholdsTab, self.edits))
         self.surface = Deferred(lambda: SurfaceTab(workspace.jury))
         self.calibration = Deferred(partial(CalibrationTab, workspace))
         self.measuring = Deferred(partial(MeasuringTab, workspace))
         self.tabs, self.strip = QTabWidget(), TripStrip(workspace)
         self.tabs.addTab(self.sets, "Sets")
+        self.tabs.addTab(self.thresholds, "Episodes")
         self.tabs.addTab(self.surface, "Response surface")
         self.tabs.addTab(self.calibration, "Calibrate")
         self.tabs.addTab(self.measuring, "Measuring")
@@ -74,11 +80,14 @@ class ProfilePage(Page):
             self.strip.show_verdicts()
         if self.edits.is_previewing:
             return
-        self.subtitle.setText(_RELATIVE if jury.profile.uses_reference_speed else _ABSOLUTE)
+        profile = jury.profile
+        self.subtitle.setText(_ORDINARY if profile.ordinary else _PEAKS if profile.uses_peaks else _ABSOLUTE)
+        self._offer_default()
+        self.thresholds.fill(lambda tab: tab.show_thresholds(profile.thresholds))
         self.surface.fill(lambda tab: tab.show_jury(jury))
         self.measuring.fill(MeasuringTab.show_limit)
         self._show_choices()
-        if self._scales != (scales := (jury.profile.ordinary, jury.speed_limit_kmh)):
+        if self._scales != (scales := (profile.uses_peaks, profile.ordinary, jury.speed_limit_kmh)):
             self._scales = scales
             self.sets.show_inputs(np.empty((0, len(jury.profile.variables))))
             self.workspace.jobs.run("histograms", "", partial(_inputs, store, jury), self.sets.show_inputs)
@@ -97,6 +106,14 @@ class ProfilePage(Page):
 
     def _forget_trips(self) -> None:
         self._scales = None
+
+    def _offer_default(self) -> None:
+        """A study keeps the profile that its experts rated under, until the user takes the present one."""
+        offer = str(Message("style.earlier_profile"))
+        if self.workspace.jury.profile.ordinary:
+            self.notice.say(offer, "info", ("Use the road profile", partial(self._choose, 0)))
+        elif self.notice.text == offer:
+            self.notice.clear()
 
     def _show_choices(self) -> None:
         profiles = profile_choices(self.workspace.study)
@@ -130,11 +147,11 @@ class ProfilePage(Page):
 
 
 def _inputs(store: TripStore, jury: Jury, progress: Progress) -> Floats:
-    """Of the study's moving windows, or a sample of them."""
-    records, parts = store.records(), [np.empty((0, len(jury.profile.variables)))]
-    for index, record in enumerate(records):
-        progress(index / len(records))
-        windows = store.measured(record).windows
-        parts.append(judge(windows, jury).inputs[windows.status == Status.MOVING])
-    inputs = np.concatenate(parts)
+    """The inputs of a sample of the study's moving windows. NaN where the log did not show one."""
+    trips = sample_trips(store, list(store.names()), _HISTOGRAM_TRIPS, progress)
+    parts = [
+        np.where(np.isnan(each.values), np.nan, each.inputs)[each.windows.status == Status.MOVING]
+        for each in judge_all([trip.windows for trip in trips], jury)
+    ]
+    inputs = np.concatenate([np.empty((0, len(jury.profile.variables))), *parts])
     return inputs[sample_rows(len(inputs), _HISTOGRAM_WINDOWS)]

@@ -26,6 +26,10 @@ def windows_of(trip, filter=Filter.SMOOTHER):
     return window_features(estimate_motion(trip, filter))
 
 
+def notes_of(motion):
+    return " ".join(map(str, motion.notes))
+
+
 def without(trip, unwanted, roles=None):
     """The trip less the samples whose times `unwanted` picks."""
     channels = dict(trip.channels)
@@ -102,7 +106,7 @@ def test_nothing_is_filtered_or_scored_across_a_gap(filter):
     assert np.flatnonzero(windows.status == Status.GAP).tolist() == [4, 5, 6]
     assert np.nanmax(windows.features[:, 1:]) < 0.01
     assert np.isnan(np.interp([22.5, 32.5], motion.time_s, motion.speed_ms)).all()
-    assert "One gap, of 11 s." in motion.notes
+    assert "One gap, of 11 s." in notes_of(motion)
 
 
 def test_a_year_between_two_drives_costs_nothing():
@@ -121,21 +125,21 @@ def test_a_sparse_log_is_unscored_with_the_reason_but_keeps_its_distance():
     time_s = np.arange(0.0, 601, 10)
     motion = estimate_motion(trip_of(time_s, x=20 * time_s, y=0))
     assert set(window_features(motion).status) == {Status.TOO_SPARSE}
-    assert "a sample every 10.0 s" in motion.notes[0]
+    assert "a sample every 10.0 s" in notes_of(motion)
     assert motion.distance_m == pytest.approx(12_000)
 
 
 def test_with_speed_alone_jerk_is_unknown_and_says_so():
     motion = estimate_motion(trip_of(TIME_S, speed=10))
     assert np.isnan(window_features(motion).features[:, 3]).all()
-    assert "Lateral jerk (swerving) is unknown" in motion.notes[-1]
+    assert "Cornering and swerving were not seen" in notes_of(motion)
 
 
 def test_logged_speed_beats_positions_which_fill_its_holes():
     trip = without(trip_of(TIME_S, speed=11, x=10 * TIME_S, y=0), lambda t: t > 45, [Role.SPEED])
     motion = estimate_motion(trip)
     assert motion.speed_ms[[100, 550]] == pytest.approx([11, 10])
-    assert "from the logged speed (75%) and positions (25%)" in motion.notes[1]
+    assert "from the logged speed (75%) and positions (25%)" in notes_of(motion)
 
 
 def test_a_heading_that_spins_at_rest_makes_no_jerk():
@@ -175,7 +179,7 @@ def test_a_yaw_rate_is_signed_by_the_course_and_dropped_if_dead_or_out_of_scale(
     sensor = Channel(drive.time_s, scale * truth.accel_lat_ms2 / truth.speed_ms, "")
     motion = estimate_motion(replace(trip, channels={**trip.channels, Role.YAW_RATE: sensor}))
     assert motion.accel_lat_ms2 == pytest.approx(truth.accel_lat_ms2, abs=0.05)
-    assert ("the yaw rate" in motion.notes[-1]) == trusted
+    assert ("the yaw rate" in notes_of(motion)) == trusted
 
 
 @pytest.mark.parametrize("fits", [True, False])
@@ -188,7 +192,7 @@ def test_a_steering_angle_in_any_unit_is_scaled_to_the_course_where_it_fits(fits
     angles_deg = -2400 * truth.accel_lat_ms2 * (1 / truth.speed_ms**2 + 1 / 30**2)
     sensor = Channel(drive.time_s, angles_deg if fits else angles_deg[::-1], "")
     motion = estimate_motion(replace(trip, channels={**trip.channels, Role.STEERING: sensor}))
-    assert ("the steering angle" in motion.notes[-1]) == fits
+    assert ("the steering angle" in notes_of(motion)) == fits
     jerk, true_jerk = (window_features(each).features[:, 3].max() for each in (motion, truth))
     assert jerk == pytest.approx(true_jerk, rel=0.08 if fits else 0.2)
 

@@ -38,7 +38,7 @@ def test_a_phones_mounting_is_found_from_the_data(felt, roles):
     errors = np.array(found[1:]).T - (FELT - [0, 0, GRAVITY_MS2])
     assert np.sqrt((errors**2).mean(axis=0)).max() < 0.08
     motion = estimate_motion(phone_trip(felt, roles))
-    assert "swerving) comes from the accelerometer." in motion.notes[-1]
+    assert "swerving come from the accelerometer." in str(motion.notes[-1])
     truth = window_features(DRIVE.truth).features[:, 3]
     assert window_features(motion).features[:, 3].max() == pytest.approx(truth.max(), rel=0.1)
 
@@ -46,7 +46,7 @@ def test_a_phones_mounting_is_found_from_the_data(felt, roles):
 def test_without_gravity_or_a_course_left_is_unknown():
     trip = phone_trip(TILT.apply(FELT - [0, 0, GRAVITY_MS2]), [Role.SPEED])
     assert vehicle_accelerations(trip) is None
-    assert "unknown" in estimate_motion(trip).notes[-1]
+    assert "not seen" in str(estimate_motion(trip).notes[-1])
 
 
 def test_without_an_accelerometer_there_is_no_mounting():
@@ -56,7 +56,7 @@ def test_without_an_accelerometer_there_is_no_mounting():
 def test_a_phone_that_never_holds_still_leaves_jerk_to_the_receiver():
     angles = np.random.default_rng(0).normal(0, 0.1, FELT.shape).cumsum(axis=0)
     motion = estimate_motion(phone_trip(Rotation.from_rotvec(angles).apply(FELT)))
-    assert "swerving) comes from the heading." in motion.notes[-1]
+    assert "swerving come from the heading." in str(motion.notes[-1])
 
 
 def test_picking_the_phone_up_is_no_swerve():

@@ -10,7 +10,10 @@ def motion_of(count, accel=0.0, jerk=0.0, speed=10.0):
     speed, accel, jerk, unknown = (
         np.resize(values, count).astype(float) for values in (speed, accel, jerk, np.nan)
     )
-    return Motion(time_s, speed, accel, unknown, jerk, unknown, unknown, unknown, 0 * time_s, 0.0)
+    zeros = 0 * time_s
+    return Motion(
+        time_s, speed, accel, unknown, jerk, unknown, unknown, unknown, zeros, accel, unknown, zeros, 0.0
+    )
 
 
 def test_each_mean_counts_only_the_samples_of_its_own_sign():

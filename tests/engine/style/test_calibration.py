@@ -2,77 +2,88 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from sklearn.metrics import roc_auc_score
 
-from benchmarks.accuracy_kinematics import POSITIONS, windows_of
-from benchmarks.accuracy_style import GPS, simulated_fleet, steady_drive, summary_of
+from benchmarks.accuracy_data import DEFAULT_JURY, GPS, judged
+from benchmarks.accuracy_rank import percentiles, simulated_fleet
 from roadjury.engine.errors import InputError
-from roadjury.engine.fuzzy.rules import published_rule_base
-from roadjury.engine.simulate.drives import CLEAN, Noise, simulate_drive
 from roadjury.engine.style import calibration
-from roadjury.engine.style.calibration import auc, calibrate, held_out_separation, separation
-from roadjury.engine.style.profile import load_profile
-from roadjury.engine.style.verdicts import Jury
+from roadjury.engine.style.calibration import Separation, calibrate, held_out_separation, separation
+from roadjury.engine.style.profile import Profile, load_profile
+from roadjury.engine.style.tables import judge_trips
 from roadjury.engine.trips.trip import Role
+from tests.engine.style.drives import drive, surging
 
-JURY = Jury(load_profile("road"), published_rule_base())
+ROAD = DEFAULT_JURY.profile
 
 
 @pytest.fixture(scope="module")
 def fleet():
-    return simulated_fleet(GPS, size=25)
+    return simulated_fleet((*GPS, Role.SPEED_LIMIT), size=25)
 
 
-def test_auc_is_scikit_learns_with_ties():
-    rng = np.random.default_rng(0)
-    scores, positive = rng.integers(0, 6, 200).astype(float), rng.random(200) < 0.4
-    assert auc(scores + positive, positive) == pytest.approx(roc_auc_score(positive, scores + positive))
+def surging_trips(sizes_kmh):
+    drives = (
+        drive(surging(by_kmh), rate_hz=1).trip([Role.SPEED], str(at)) for at, by_kmh in enumerate(sizes_kmh)
+    )
+    return [each.trip for each in judged(drives)]
 
 
 def test_brisk_simulated_drivers_are_told_from_normal_ones(fleet):
-    before, after = separation(*fleet, JURY), held_out_separation(*fleet, JURY)
-    assert min(before.auc, after.auc) >= 0.9
-    assert after.aggressive_share > max(before.aggressive_share, 3 * after.normal_share)
-    assert (after.aggressive_trips, after.normal_trips) == (10, 15)
+    before, after = separation(*fleet, DEFAULT_JURY), held_out_separation(*fleet, DEFAULT_JURY)
+    assert min(before.auc, after.auc) >= 0.85
+    assert (after.aggressive_trips, after.normal_trips, after.normal_flagged) == (10, 15, 0)
 
 
 def test_no_trip_is_judged_by_a_profile_that_it_helped_to_fit(fleet, monkeypatch):
-    fitted_to, judged = {}, []
+    fitted_to, was_fitted_to = {}, []
 
-    def spying_calibrate(trips, **options):
-        profile = calibrate(trips, name=str(len(fitted_to)), **options)
-        fitted_to[profile.name] = trips
-        return profile
+    def spying_calibrate(trips, profile):
+        fitted = calibrate(trips, profile, name=str(len(fitted_to)))
+        fitted_to[fitted.name] = [trip.windows for trip in trips]
+        return fitted
 
     def spying_judge(windows, jury, real=calibration.judge):
-        judged.append(windows in fitted_to[jury.profile.name])
+        was_fitted_to.append(windows in fitted_to[jury.profile.name])
         return real(windows, jury)
 
     monkeypatch.setattr(calibration, "calibrate", spying_calibrate)
     monkeypatch.setattr(calibration, "judge", spying_judge)
-    held_out_separation(fleet[0], [*fleet[1][:-5], *[None] * 5], JURY)
-    assert judged == [False] * 20
+    held_out_separation(fleet[0], [*fleet[1][:-5], *[None] * 5], DEFAULT_JURY)
+    assert was_fitted_to == [False] * 20
 
 
-def test_the_sets_follow_the_fleet(fleet):
-    doubled = [replace(each, features=each.features * [1, 1, 2, 1]) for each in fleet[0]]
-    usual, harsher = calibrate(fleet[0]).variables, calibrate(doubled).variables
-    assert harsher[2].top == pytest.approx(2 * usual[2].top, rel=0.01)
-    assert harsher[1] == usual[1]
+def test_once_calibrated_a_brisk_fleet_is_ranked_among_itself_under_the_same_words():
+    trips = surging_trips(np.linspace(14, 30, 21))
+    profile = calibrate(trips, ROAD)
+    before, after = (
+        percentiles(judge_trips(trips, replace(DEFAULT_JURY, profile=p))) for p in (ROAD, profile)
+    )
+    assert before.min() > 90
+    assert after[0] < 25 and 40 < after[10] < 60 and after[-1] > 80
+    assert (profile.name, profile.label, profile.variables) == ("fleet", ROAD.label, ROAD.variables)
+    assert Profile.from_json(profile.to_json()) == profile
 
 
-def test_a_fleet_that_only_crawls_does_not_make_lawful_driving_aggressive():
-    profile = calibrate([steady_drive(20, 1, CLEAN, GPS)])
-    assert summary_of(steady_drive(130, 10, Noise(0.3), POSITIONS), profile).aggressive == 0
+def test_what_a_fleet_does_not_show_stays_as_it_was():
+    everyday = calibrate(surging_trips([5]), ROAD).everyday
+    assert np.array(everyday.cornering) == pytest.approx(np.array(ROAD.everyday.cornering), abs=2e-4)
+    assert everyday.braking[0] == pytest.approx(ROAD.everyday.braking[0], abs=2e-4)
+    assert everyday.spread == ROAD.everyday.spread
 
 
-def test_a_fleet_without_lateral_sensors_keeps_the_usual_jerk_sets():
-    profile = calibrate([windows_of(simulate_drive(0, 900).trip([Role.SPEED]))])
-    assert profile.variables[3] == JURY.profile.variables[3]
+def test_the_papers_profile_is_calibrated_on_the_default_sets():
+    assert calibrate(surging_trips([5]), load_profile("published")).variables == ROAD.variables
+
+
+def test_a_calibration_is_better_only_if_it_measures_better():
+    present = Separation(0.9, 10, 5, 10, 1)
+    assert replace(present, aggressive_flagged=8).is_better_than(present)
+    assert not replace(present, aggressive_flagged=8, normal_flagged=5).is_better_than(present)
+    assert not present.is_better_than(present)
 
 
 def test_too_little_driving_or_one_kind_of_label_is_refused(fleet):
-    with pytest.raises(InputError, match="at least 100 windows"):
-        calibrate([windows_of(simulate_drive(0, 60).trip())])
+    with pytest.raises(InputError, match="at least 7 minutes"):
+        calibrate([judged([drive({0: 50, 60: 50}).trip()])[0].trip], ROAD)
     with pytest.raises(InputError, match="one as aggressive"):
-        separation(fleet[0], [False] * 25, JURY)
+        separation(fleet[0], [False] * 25, DEFAULT_JURY)

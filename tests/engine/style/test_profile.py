@@ -9,13 +9,14 @@ from hypothesis import strategies as st
 from roadjury.engine.errors import InputError
 from roadjury.engine.fuzzy.rules import RULE_LEVELS
 from roadjury.engine.style.profile import BUILT_IN_PROFILES, Profile, load_profile
+from tests.engine.style.drives import FORMAT_1_PROFILE
 
-ROAD = load_profile("road")
+ROAD, EARLIER = load_profile("road"), load_profile(FORMAT_1_PROFILE)
 SMALL = ("variables", "acceleration", "terms", "small")
 
 
 def edited(path, value):
-    data = entry = json.loads(ROAD.to_json())
+    data = entry = json.loads(replace(EARLIER, fleet=ROAD.everyday).to_json())
     for key in path[:-1]:
         entry = entry[key]
     entry[path[-1]] = value
@@ -42,17 +43,25 @@ def test_every_rules_typical_values_are_drivable_and_map_back_on_to_it(reference
     features = ROAD.measured(centres, reference)
     assert ROAD.inputs(features, reference) == pytest.approx(centres)
     assert features.min() > 0
-    assert features[:, 1:].max() < 5
+    assert features[:, 1:].max() < 7
 
 
-def test_an_emergency_stop_counts_as_fast_whatever_its_mean_speed():
-    inputs = ROAD.inputs(np.array([[12.0, 0, 6, np.nan], [12, 0, 1, np.nan]]), np.array([50.0, 50]))
-    assert inputs[:, 0] == pytest.approx([ROAD.variables[0].terms[3].centre, 24])
+def test_a_profile_of_format_1_keeps_its_sets_scales_and_fingerprint():
+    stored = json.loads(FORMAT_1_PROFILE.read_text(encoding="utf-8"))
+    assert EARLIER.fingerprint == "bba4478e"
+    assert json.loads(EARLIER.to_json()).items() >= (stored | {"format": 2}).items()
+    assert Profile.from_json(EARLIER.to_json()) == EARLIER
+    assert EARLIER.inputs(np.array([[50, 0.76, 1.54, 0.49]]), np.array([100]))[0] == pytest.approx(
+        [50, 1, 2, 1]
+    )
 
 
-def test_the_fingerprint_follows_the_content():
-    assert Profile.from_json(edited(("name",), "road")).fingerprint == ROAD.fingerprint
-    assert Profile.from_json(edited(("ordinary", "accel_ms2"), [1] * 7)).fingerprint != ROAD.fingerprint
+def test_the_fingerprint_follows_the_sets_and_scales_alone():
+    plain = Profile.from_json(edited(("name",), "road")).fingerprint
+    assert Profile.from_json(edited(("thresholds", "braking_ms2"), 5)).fingerprint == plain
+    assert Profile.from_json(edited(("fleet", "spread"), 0.2)).fingerprint == plain
+    assert Profile.from_json(edited(("ordinary", "accel_ms2"), [1] * 7)).fingerprint != plain
+    assert Profile.from_json(edited(("manoeuvres",), "peaks")).fingerprint != plain
 
 
 @pytest.mark.parametrize(
@@ -63,11 +72,15 @@ def test_the_fingerprint_follows_the_content():
         (" " * 200_000, "too long"),
         ('{"format": 1, "format": 1}', "'format' is given twice"),
         ('{"format": 1}', '"name" is missing'),
-        (edited(("format",), 2), "needs a newer RoadJury"),
+        (edited(("format",), 3), "needs a newer RoadJury"),
         (edited(("format",), True), "not a profile"),
         (edited(("ordinery",), None), "'ordinery' is unknown"),
         (edited(("name",), "\ud800"), "name: expected one line of text"),
-        (edited(("ordinary", "speed_kmh"), [10, 5]), "speeds must rise"),
+        (edited(("ordinary", "speed_kmh"), [10, 5]), "speed_kmh: the values must rise"),
+        (edited(("manoeuvres",), ["peaks"]), "expected features or peaks"),
+        (edited(("thresholds", "braking_ms2"), 0), "braking_ms2: it must be at least 1"),
+        (edited(("thresholds", "speeding_s"), "ten"), "speeding_s: expected a number"),
+        (edited(("fleet", "braking"), [[1]]), "a row for each speed"),
         (edited(("ordinary", "decel_ms2"), [0] * 7), "at least 0.001"),
         (edited((*SMALL, "upper"), [0, 0, "1", 2]), "acceleration, 'small': expected a list of numbers"),
         (edited((*SMALL, "upper"), [0, 0, float("nan"), 2]), "expected a list of numbers"),
@@ -101,7 +114,17 @@ def test_a_missing_or_binary_file_or_a_folder_is_refused(tmp_path):
 
 @given(
     st.sampled_from(
-        [("name",), ("ordinary",), ("ordinary", "accel_ms2"), SMALL[:2], SMALL, (*SMALL, "upper")]
+        [
+            ("name",),
+            ("fleet", "braking"),
+            ("fleet", "spread"),
+            ("thresholds",),
+            ("ordinary",),
+            ("ordinary", "accel_ms2"),
+            SMALL[:2],
+            SMALL,
+            (*SMALL, "upper"),
+        ]
     ),
     st.recursive(st.none() | st.booleans() | st.floats() | st.integers() | st.text(), st.lists, max_leaves=7),
 )

@@ -1,124 +1,106 @@
-"""What the road profile must get right."""
+"""Windows' verdicts, the tables, and the small drives that an earlier release got wrong."""
 
 from dataclasses import replace
 
 import numpy as np
 import pytest
-from scipy.signal import lfilter
 
-from benchmarks.accuracy_kinematics import POSITIONS, windows_of
-from benchmarks.accuracy_style import CIRCUIT_LOGS, GPS, share_found, steady_drive, summary_of
-from roadjury.engine.fuzzy.rules import published_rule_base
-from roadjury.engine.simulate.driver import PLAN_HZ, Harsh
-from roadjury.engine.simulate.drives import ALL_ROLES, Noise, record, simulate_drive
-from roadjury.engine.style.episodes import find_episodes
-from roadjury.engine.style.profile import DEFAULT_PROFILE, load_profile
-from roadjury.engine.style.summary import total
-from roadjury.engine.style.verdicts import Jury, judge, judge_all
-from roadjury.engine.trips.loading import load_trips
+from benchmarks.accuracy_data import DEFAULT_JURY, GPS, judged, trips_in
+from roadjury.engine.fuzzy.rules import RULE_INDEX, published_rule_base
+from roadjury.engine.simulate.drives import simulate_drive
+from roadjury.engine.style import tables
+from roadjury.engine.style.firing import firing_of_drive
+from roadjury.engine.style.summary import summarise, total, verdict_notes
+from roadjury.engine.style.thresholds import Thresholds
+from roadjury.engine.style.verdicts import judge, judge_all
 from roadjury.engine.trips.trip import Role
-from scripts.derive_road_profile import both_ways, derive, ordinary_trips
+from tests.engine.style.drives import judged_drive, jury_with, stop_at, verdicts_of
 
-ROAD = load_profile(DEFAULT_PROFILE)
-
-
-@pytest.fixture(scope="module")
-def ordinary(shared):
-    return [both_ways(trip) for trip in ordinary_trips(shared / "data")]
+GENTLE, BRAKING, STOP = (10, 0, 0, 0), (70, 0, 9, 0), (0, 0, 0, 0)
+TABLES = tables.windows_table, tables.episodes_table, tables.trips_table, tables.drivers_table
 
 
-@pytest.mark.parametrize("speed_kmh", [30, 50, 100, 130])
-@pytest.mark.parametrize(
-    ("rate_hz", "noise", "roles"),
-    [
-        (10, Noise(0.5), POSITIONS),
-        (1, Noise(2), (*POSITIONS, Role.SPEED_LIMIT)),
-        (1, Noise(3, 0.3, 1), GPS),
-        (25, Noise(1, 0.2, 1, 1), ALL_ROLES),
-    ],
-)
-def test_steady_driving_at_the_limit_is_never_aggressive_despite_noise(speed_kmh, rate_hz, noise, roles):
-    summary = summary_of(steady_drive(speed_kmh, rate_hz, noise, roles), ROAD)
-    assert summary.scored > 115
-    assert summary.aggressive == 0
-
-
-@pytest.mark.parametrize("rate_hz", [1, 10])
-@pytest.mark.parametrize("fault", ["drift", "rounding"])
-def test_a_drifting_fix_or_whole_degrees_are_hardly_ever_aggressive(fault, rate_hz):
-    drive = record(np.full(600 * PLAN_HZ, 36.0), 0.0, 36.0, rate_hz=rate_hz)
-    memory = np.exp(-1 / (30 * rate_hz))
-    wander = lfilter(
-        [(1 - memory**2) ** 0.5], [1, -memory], np.random.default_rng(0).normal(size=(2, len(drive.time_s)))
+@pytest.mark.parametrize("roles", [GPS, [Role.SPEED]])
+@pytest.mark.parametrize("limit_kmh", [50, 130])
+def test_smooth_driving_well_under_the_limit_is_calm_with_or_without_a_lateral_sensor(limit_kmh, roles):
+    trip = judged_drive(
+        {0: limit_kmh / 2, 60: limit_kmh / 2}, jury=jury_with(limit_kmh=limit_kmh), roles=roles
     )
-    logged = {
-        "drift": {
-            role: drive.logged[role] + 1.5 * error for role, error in zip(POSITIONS, wander, strict=True)
-        },
-        "rounding": {
-            Role.SPEED: np.round(130 + wander[0]) / 3.6,
-            Role.HEADING: np.radians(np.round(40 + wander[1])),
-        },
-    }[fault]
-    assert summary_of(windows_of(replace(drive, logged=logged).trip(list(logged))), ROAD).aggressive <= 1
+    assert trip.summary.shares == (1, 0, 0)
 
 
-def test_smooth_driving_well_under_the_limit_is_calm_on_any_road():
-    for limit_kmh in (50, 130):
-        windows = steady_drive(0.55 * limit_kmh, 10, Noise(0.2), POSITIONS)
-        assert (judge(windows, Jury(ROAD, published_rule_base(), limit_kmh)).score < 0.3).all()
+def test_standing_still_is_left_out_of_the_shares():
+    verdicts = verdicts_of(GENTLE, STOP, STOP, BRAKING)
+    summary = summarise(verdicts)
+    assert (summary.shares, summary.scored_share, summary.stopped_share) == ((0.5, 0, 0.5), 1, 0.5)
+    assert summary.episodes_per_100km(4) == 25
+    assert "2 for standing still" in str(verdict_notes(verdicts)[0])
 
 
-@pytest.mark.parametrize("kind", list(Harsh))
-@pytest.mark.parametrize("road", ["town", "motorway"])
-@pytest.mark.parametrize("rate_hz", [1, 10])
-def test_harsh_events_are_found_in_town_and_on_the_motorway(kind, road, rate_hz):
-    assert share_found(kind, road, rate_hz, (*GPS, Role.SPEED_LIMIT), ROAD, drives=2) == 1
-
-
-def test_motorway_speeding_is_found_without_a_limit():
-    assert share_found(Harsh.SPEEDING, "motorway", 1, GPS, ROAD, drives=2) == 1
-
-
-@pytest.mark.parametrize("road", ["town", "motorway"])
-def test_a_harsh_event_is_blamed_on_its_own_cause(road):
-    drive = simulate_drive(0, 600, roads=[road], harsh=list(Harsh))
-    episodes = find_episodes(judge(windows_of(drive.trip()), Jury(ROAD, published_rule_base())))
-    middles_s = [(event.start_s + event.end_s) / 2 for event in drive.events]
-    causes = [next(e.cause for e in episodes if e.start_s <= at_s <= e.end_s) for at_s in middles_s]
-    assert causes == ["braking", "swerving", "speed"]
-
-
-def test_the_built_in_profile_is_what_the_script_derives(ordinary):
-    derived = derive(windows for versions in ordinary for windows in versions)
-    features = np.concatenate([versions[0].features for versions in ordinary])
-    assert derived.ordinary.at(features[:, 0]) == pytest.approx(
-        ROAD.ordinary.at(features[:, 0]), rel=0.1, nan_ok=True
-    )
-    for ours, theirs in zip(derived.variables, ROAD.variables, strict=True):
-        corners = [[term.upper for term in variable.terms] for variable in (ours, theirs)]
-        assert np.array(corners[0]) == pytest.approx(np.array(corners[1]), rel=0.1)
-
-
-def test_ordinary_drives_left_out_of_the_derivation_are_seldom_aggressive(ordinary):
-    summaries = [
-        summary_of(own[0], derive(windows for other in ordinary if other is not own for windows in other))
-        for own in ordinary
-    ]
-    assert total(summaries).shares[2] <= 0.05
-
-
-@pytest.mark.parametrize("log", CIRCUIT_LOGS)
-def test_circuit_laps_are_aggressive(shared, log):
-    assert summary_of(windows_of(load_trips(shared / "data" / log)[0]), ROAD).shares[2] >= 0.7
+def test_totals_weigh_trips_by_their_windows():
+    both = total([summarise(verdicts_of(GENTLE, GENTLE, GENTLE)), summarise(verdicts_of(BRAKING))])
+    assert both.shares == (0.75, 0, 0.25)
+    assert both.score == pytest.approx((3 * 0.1372725 + 0.8627275) / 4, abs=1e-6)
 
 
 def test_trips_judged_together_get_the_verdicts_that_each_gets_alone():
-    jury = Jury(ROAD, published_rule_base())
-    trips = [
-        windows_of(simulate_drive(seed, length_s).trip(GPS)) for seed, length_s in enumerate((600, 3, 5, 90))
-    ]
-    for windows, together in zip(trips, judge_all(trips, jury), strict=True):
-        alone = judge(windows, jury)
+    drives = (simulate_drive(seed, length_s).trip(GPS) for seed, length_s in enumerate((600, 3, 5, 90)))
+    trips = [each.trip.windows for each in judged(drives)]
+    for windows, together in zip(trips, judge_all(trips, DEFAULT_JURY), strict=True):
+        alone = judge(windows, DEFAULT_JURY)
         assert together.windows is windows and np.array_equal(together.status, alone.status)
         assert together.score == pytest.approx(alone.score, nan_ok=True)
+
+
+def test_the_key_follows_all_that_changes_a_result():
+    rules = published_rule_base()
+    juries = [
+        jury_with(),
+        jury_with(limit_kmh=50),
+        jury_with(thresholds=Thresholds(braking_ms2=4)),
+        jury_with(fleet=replace(DEFAULT_JURY.profile.everyday, spread=0.2)),
+        replace(DEFAULT_JURY, rule_base=replace(rules, values=rules.values - 0.001)),
+        replace(DEFAULT_JURY, rule_base=replace(rules, low=rules.values / 2)),
+    ]
+    assert len({each.key for each in juries}) == len(juries)
+    assert juries[0].key == DEFAULT_JURY.key
+
+
+def test_a_made_up_drive_fires_the_rule_of_its_words():
+    speed_ms = np.interp(np.arange(50), [0, 15, 30, 50], [17, 17, 9.5, 9.5])
+    [strengths] = firing_of_drive(speed_ms, np.zeros(50), 50, DEFAULT_JURY.profile)
+    assert strengths.argmax() == RULE_INDEX["normal", "small", "large", "small"]
+
+
+def test_tables_name_the_driver_and_keep_their_columns_and_types_when_empty():
+    stops = [judged_drive(stop_at(decel_ms2), jury=jury_with(limit_kmh=60)) for decel_ms2 in (8, 2)]
+    trips = [
+        replace(each, trip=replace(each.trip, name=str(at), driver="Ann")) for at, each in enumerate(stops)
+    ]
+    windows, episodes, by_trip, drivers = (table(trips) for table in TABLES)
+    assert episodes[["trip", "driver", "cause", "limit_source"]].values.tolist() == [
+        ["0", "Ann", "braking", "study"]
+    ]
+    assert windows.peak_decel_ms2.max() == episodes.peak[0] == drivers.peak_decel_ms2[0]
+    assert by_trip["style"].tolist() == ["not enough driving"] * 2
+    assert drivers[["trips", "braking_episodes"]].values.tolist() == [[2, 1]]
+    for table in TABLES:
+        assert table([]).dtypes.to_dict() == table(trips).dtypes.to_dict()
+
+
+@pytest.fixture(scope="module")
+def cases(shared):
+    return {each.trip.name: each for each in judged(trips_in(shared, "cases/verdicts/*.csv"))}
+
+
+def test_the_small_cases_have_the_right_episodes(cases):
+    found = {name: [each.cause for each in trip.episodes] for name, trip in cases.items() if trip.episodes}
+    assert found == {"emergency-stop": ["braking"], "firm-stop": ["braking"], "hard-corner": ["swerving"]}
+    assert cases["emergency-stop"].episodes[0].severity > 2 * cases["firm-stop"].episodes[0].severity
+
+
+def test_an_errand_is_judged_alike_after_a_motorway_and_before_an_hour_parked(cases):
+    alone, after, parked = (cases[f"errand{name}"] for name in ("", "-after-motorway", "-then-parked"))
+    assert after.verdicts.score[-len(alone.verdicts.score) :] == pytest.approx(alone.verdicts.score, nan_ok=True)
+    assert parked.trip.distance_km == pytest.approx(alone.trip.distance_km, rel=0.01)
+    assert parked.summary.percentile == pytest.approx(alone.summary.percentile, abs=2)

@@ -8,6 +8,7 @@ from roadjury.engine.simulate.drives import simulate_drive, write_plain_csv
 from roadjury.engine.style.profile import load_profile
 from roadjury.gui.widgets import dialogs
 from roadjury.sessions.trips.log_files import ImportRequest, import_file
+from tests.engine.style.drives import FORMAT_1_PROFILE
 
 LEFT = Qt.MouseButton.LeftButton
 ROAD, PUBLISHED = load_profile("road"), load_profile("published")
@@ -146,7 +147,7 @@ def test_calibration_reports_held_out_separation_and_applies_when_asked(page, se
     page.tabs.setCurrentWidget(tab)
     qtbot.mouseClick(tab.start, LEFT)
     settle()
-    assert "at least 100 windows" in tab.notice.text
+    assert "minutes of driving" in tab.notice.text
 
     add_trip(page.workspace, tmp_path, 1)
     add_trip(page.workspace, tmp_path, 2, 0.8, "aggressive")
@@ -181,3 +182,34 @@ def test_a_change_warns_of_packs_that_are_out_before_any_rating_is_back(page, qt
     monkeypatch.setattr(dialogs, "confirm", lambda _parent, _title, text, _verb: questions.append(text))
     qtbot.mouseClick(page.choices[1], LEFT)
     assert page.workspace.study.profile == ROAD and "import them first" in questions[0]
+
+
+def test_a_threshold_is_stored_without_asking_the_panel_and_outlasts_a_change_of_profile(
+    page, qtbot, monkeypatch
+):
+    study, tab = page.workspace.study, page.thresholds.content
+    page.workspace.panel.add_expert("Ann")
+    monkeypatch.setattr(dialogs, "confirm", lambda *_: False)
+    page.tabs.setCurrentWidget(page.thresholds)
+    qtbot.waitUntil(tab.isVisible)
+    assert page.strip.answer.text().endswith(" 0 episodes")
+    type_into(qtbot, tab.fields["braking_ms2"], "1")
+    assert (study.profile.thresholds.braking_ms2, study.profile.label) == (1, ROAD.label)
+    assert not page.strip.answer.text().endswith(" 0 episodes")
+    assert page.choices[0].isChecked()
+
+    monkeypatch.setattr(dialogs, "confirm", lambda *_: True)
+    qtbot.mouseClick(page.choices[1], LEFT)
+    assert (study.profile.name, study.profile.thresholds.braking_ms2) == ("published", 1)
+    qtbot.mouseClick(tab.reset, LEFT)
+    assert study.profile == PUBLISHED
+
+
+def test_a_study_with_an_earlier_profile_keeps_it_and_offers_the_default(page, qtbot):
+    earlier = load_profile(FORMAT_1_PROFILE)
+    page.workspace.set_profile(earlier)
+    assert "earlier release" in page.notice.text
+    qtbot.mouseClick(page.notice.action, LEFT)
+    assert (page.workspace.study.profile, page.notice.text) == (ROAD, "")
+    qtbot.mouseClick(page.choices[2], LEFT)
+    assert page.workspace.study.profile == earlier
