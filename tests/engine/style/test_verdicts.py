@@ -101,6 +101,8 @@ def test_the_small_cases_have_the_right_episodes(cases):
 
 def test_an_errand_is_judged_alike_after_a_motorway_and_before_an_hour_parked(cases):
     alone, after, parked = (cases[f"errand{name}"] for name in ("", "-after-motorway", "-then-parked"))
-    assert after.verdicts.score[-len(alone.verdicts.score) :] == pytest.approx(alone.verdicts.score, nan_ok=True)
+    assert after.verdicts.score[-len(alone.verdicts.score) :] == pytest.approx(
+        alone.verdicts.score, nan_ok=True
+    )
     assert parked.trip.distance_km == pytest.approx(alone.trip.distance_km, rel=0.01)
     assert parked.summary.percentile == pytest.approx(alone.summary.percentile, abs=2)
