@@ -1,3 +1,14 @@
 """The command line, one module per command."""
 
-COMMANDS = ("analyse", "calibrate", "compare", "consensus", "infer", "report", "selftest", "workload")
+COMMANDS = (
+    "add",
+    "analyse",
+    "calibrate",
+    "compare",
+    "consensus",
+    "export",
+    "infer",
+    "report",
+    "selftest",
+    "workload",
+)

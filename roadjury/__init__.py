@@ -21,6 +21,8 @@ if TYPE_CHECKING:
     from roadjury.api.workload import Workload, workload
     from roadjury.engine.errors import InputError
     from roadjury.resources import __version__
+    from roadjury.sessions.casework.driver_case import driver_case
+    from roadjury.sessions.fleet.selection import Selection
     from roadjury.sessions.study import Study
 
 __all__ = [
@@ -28,11 +30,13 @@ __all__ = [
     "Consensus",
     "InputError",
     "RefusalWarning",
+    "Selection",
     "Study",
     "Workload",
     "__version__",
     "analyse",
     "consensus",
+    "driver_case",
     "workload",
 ]
 
@@ -43,6 +47,8 @@ _MODULES = {
     "consensus": "api.panel",
     "Workload": "api.workload",
     "workload": "api.workload",
+    "Selection": "sessions.fleet.selection",
+    "driver_case": "sessions.casework.driver_case",
     "RefusalWarning": "api.reading",
     "InputError": "engine.errors",
     "__version__": "resources",

@@ -8,12 +8,13 @@ import pandas as pd
 
 import roadjury.resources
 from roadjury.engine.panel.simulated import simulate_ratings
+from roadjury.engine.simulate.driver import Harsh
 from roadjury.engine.simulate.drives import simulate_drive, write_plain_csv
 from roadjury.engine.workload.simulated import simulate_workload
 
 Path("logs").mkdir()
 for seed in range(2):
-    drive = simulate_drive(seed, 600, rate_hz=2)
+    drive = simulate_drive(seed, 600, rate_hz=2, harsh=[Harsh.BRAKING])
     rated = {"workload": simulate_workload(drive.truth, drive.time_s, seed, seed)}
     write_plain_csv(drive, Path(f"logs/simulated {seed}.csv"), extra=rated)
 
