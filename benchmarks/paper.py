@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import astuple
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -10,9 +11,13 @@ from scipy.signal import savgol_filter
 
 from benchmarks.timing import SHARED_DATA
 from roadjury.engine.arrays import Floats
+from roadjury.engine.compare.clustering import CLUSTERINGS, cluster_styles
 from roadjury.engine.compare.comparison import compare
 from roadjury.engine.compare.methods import Group
-from roadjury.engine.fuzzy.styles import STYLE_NAMES
+from roadjury.engine.fuzzy.inference import infer
+from roadjury.engine.fuzzy.rules import published_rule_base
+from roadjury.engine.fuzzy.styles import STYLE_NAMES, classify
+from roadjury.engine.fuzzy.type1 import infer_type1
 from roadjury.engine.kinematics.motion import KMH_PER_MS, RATE_HZ, Filter
 from roadjury.engine.kinematics.polynomials import Fit
 from roadjury.engine.pipeline import MeasureSettings, measure
@@ -77,13 +82,30 @@ def comparison(scenes: Sequence[Path]) -> None:
     for method in result.methods:
         shares = (f"{share:.0%}" for share in (*method.shares, method.same_style_share))
         _row(method.name, shares, map(format, astuple(method.scores), (".2f", ".0f", ".2f")))
-    print("\nMean features by style")
-    for method in [*result.group(Group.INFERENCE), *result.group(Group.CLUSTERING)[1:]]:
-        for style in np.flatnonzero(method.counts):
-            _row(method.name, STYLE_NAMES[style], _in_si(method.statistics[style, :, 0]))
+
+
+def beside_the_papers_tables(scenes: Sequence[Path]) -> None:
+    """Mean features by style, by the authors' recipe, each beside the paper's in its Tables V and VI."""
+    features = np.array([authors_features(our_derivatives(subject_positions(scene))) for scene in scenes])
+    inputs, variables = features * [KMH_PER_MS, 1, 1, 1], load_profile("published").variables
+    rules = published_rule_base().styles
+    styles = {
+        "type-2 panel": classify(infer(inputs, variables, rules).score),
+        "type-1 panel": classify(infer_type1(inputs, variables, rules)),
+        **{name.lower(): cluster_styles(features, name) for name in CLUSTERINGS},
+    }
+    table = pd.read_csv(SHARED_DATA.parent / "expected/paper-tables.csv")
+    papers = table.set_index(["method", "style"]).sort_index(kind="stable")["mean"]
+    print("\nMean features by style: scenes, then ours (the paper's)")
+    for method, style in product(styles, range(len(STYLE_NAMES))):
+        own, theirs = features[styles[method] == style], papers.loc[method, STYLE_NAMES[style]]
+        ours = [f"{mean:.2f}" for mean in own.mean(axis=0)] if len(own) else ["–"] * len(theirs)
+        cells = (f"{mine} ({other:.2f})" for mine, other in zip(ours, theirs, strict=True))
+        _row(method.capitalize(), STYLE_NAMES[style], str(len(own)), cells)
 
 
 if __name__ == "__main__":
     files = sorted((SHARED_DATA / "trips" / "argoverse1").glob("*.csv"))
     recipe(files)
     comparison(files)
+    beside_the_papers_tables(files)

@@ -13,6 +13,7 @@ from roadjury.engine.errors import InputError
 from roadjury.engine.fuzzy.inference import infer
 from roadjury.engine.fuzzy.styles import classify
 from roadjury.engine.fuzzy.type1 import infer_type1
+from roadjury.engine.messages import Message
 from roadjury.engine.panel.panel import Panel
 from roadjury.engine.pipeline import Measured, MeasureSettings
 from roadjury.engine.progress import Progress, ignore_progress, part_of
@@ -21,10 +22,6 @@ from roadjury.engine.trips.trip import Trip
 
 TYPE_2 = "Type-2"
 _PANEL = "Panel"
-_NO_EXPERTS = (
-    "Single experts are not compared: the built-in rules hold only the published panel's consensus. "
-    "That needs a study with ratings, or rating tables."
-)
 _STEPS = 6
 
 
@@ -34,7 +31,7 @@ class Comparison:
     trip_names: tuple[str, ...]
     pool: Pool
     methods: tuple[Method, ...]
-    notes: tuple[tuple[Group | None, str], ...]
+    notes: tuple[tuple[Group | None, Message], ...]
     """What was sampled or left out, and why: for one group, or for all."""
 
     def group(self, group: Group) -> list[Method]:
@@ -59,7 +56,7 @@ def compare(
         verdicts.append(judge(trip.windows, jury))
     everything = Pool.of(verdicts) if verdicts else None
     if not everything or not (pool := everything.only(everything.comparable())):
-        raise InputError("Nothing to compare: no window of these trips could be scored.")
+        raise InputError(Message("compare.nothing"))
     notes = _sampling_notes(pool, len(everything))
 
     type1 = classify(infer_type1(pool.inputs, jury.profile.variables, jury.rule_base.styles))
@@ -69,7 +66,7 @@ def compare(
         styles = _expert_styles(pool, jury, panel, part_of(progress, 2, _STEPS))
         methods += assess(Group.EXPERTS, pool, styles, styles[_PANEL])
     else:
-        notes.append((Group.EXPERTS, _NO_EXPERTS))
+        notes.append((Group.EXPERTS, Message("compare.no_experts")))
 
     filtered, count = compare_filters(logs, settings, jury, part_of(progress, 3, _STEPS))
     methods += filtered
@@ -83,7 +80,7 @@ def compare(
         progress(5 / _STEPS)
         methods += assess(Group.CLUSTERING, pool, {TYPE_2: pool.style, **styles}, pool.style)
     else:
-        notes.append((Group.CLUSTERING, "Clustering is not compared: it needs four different windows."))
+        notes.append((Group.CLUSTERING, Message("compare.no_clustering")))
     return Comparison(jury, tuple(trip.name for trip in trips), pool, tuple(methods), tuple(notes))
 
 
@@ -96,28 +93,24 @@ def _expert_styles(pool: Pool, jury: Jury, panel: Panel, progress: Progress) -> 
     return styles
 
 
-def _sampling_notes(pool: Pool, window_count: int) -> list[tuple[Group | None, str]]:
-    notes: list[tuple[Group | None, str]] = []
+def _sampling_notes(pool: Pool, window_count: int) -> list[tuple[Group | None, Message]]:
+    notes: list[tuple[Group | None, Message]] = []
     if len(pool) < window_count:
-        left_out = "the others are standing still, unscored, or lack swerving"
-        notes.append((None, f"{len(pool):,} of {window_count:,} windows are compared; {left_out}."))
+        notes.append((None, Message("compare.some_windows", compared=len(pool), count=window_count)))
     if pool.points.shape[1] < pool.features.shape[1]:
-        notes.append(
-            (None, "Most windows lack swerving, so clusters and their scores leave that feature out.")
-        )
+        notes.append((None, Message("compare.without_swerving")))
     if len(pool) > SILHOUETTE_SAMPLE:
-        notes.append((None, f"Silhouettes come from a random sample of {SILHOUETTE_SAMPLE:,} windows."))
+        notes.append((None, Message("compare.silhouette_sample", count=SILHOUETTE_SAMPLE)))
     if len(pool) > WARD_SAMPLE:
-        how = "each other window joins its nearest neighbour there"
-        notes.append((Group.CLUSTERING, f"Agglomerative clustering samples {WARD_SAMPLE:,} windows; {how}."))
+        notes.append((Group.CLUSTERING, Message("compare.ward_sample", count=WARD_SAMPLE)))
     return notes
 
 
-def _filter_note(methods: Sequence[Method], trips_used: int, trip_count: int) -> str:
+def _filter_note(methods: Sequence[Method], trips_used: int, trip_count: int) -> Message:
     if not methods:
-        return "Filters are not compared: no log could be read again and scored through all of them."
-    trips = "all trips" if trips_used == trip_count else f"a sample of {trips_used:,} of {trip_count:,} trips"
-    return (
-        f"Filters are compared on the {len(methods[0].style):,} windows that all of them score, "
-        f"from {trips}. Reading stops after {MOST_HOURS} hours of driving or {MOST_TRIPS} trips."
+        return Message("compare.no_filters")
+    code = "compare.all_trips" if trips_used == trip_count else "compare.some_trips"
+    trips = Message(code, used=trips_used, count=trip_count)
+    return Message(
+        "compare.filters", windows=len(methods[0].style), trips=trips, hours=MOST_HOURS, most=MOST_TRIPS
     )

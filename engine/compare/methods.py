@@ -52,8 +52,16 @@ class Method:
 
 def assess(group: Group, pool: Pool, styles: Mapping[str, Ints], baseline_style: Ints) -> list[Method]:
     """A method for each named way of sorting `pool`."""
-    scores = cluster_scores(pool.points, list(styles.values()))
+    features, points = pool.features, pool.points
     return [
-        Method(group, name, pool.features, style, baseline_style, describe(pool.features, style), score)
-        for (name, style), score in zip(styles.items(), scores, strict=True)
+        Method(
+            group,
+            name,
+            features,
+            style,
+            baseline_style,
+            describe(features, style),
+            cluster_scores(points, style),
+        )
+        for name, style in styles.items()
     ]

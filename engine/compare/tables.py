@@ -1,35 +1,36 @@
-"""A comparison as the columns of its tables."""
+"""A comparison's tables."""
 
 from dataclasses import asdict
 from itertools import product
-from typing import Any
-
-import numpy as np
+from typing import TYPE_CHECKING, Any
 
 from roadjury.engine.compare.comparison import Comparison
 from roadjury.engine.compare.figures import STATISTICS, SUBSETS
 from roadjury.engine.compare.methods import Group
-from roadjury.engine.fuzzy.styles import STYLE_NAMES, style_names
+from roadjury.engine.fuzzy.styles import STYLE_NAMES
 from roadjury.engine.kinematics.windows import FEATURES
+from roadjury.engine.style.tables import DECIMALS, named
 
-_DECIMALS = 6
+if TYPE_CHECKING:
+    import pandas as pd
 
 
-def comparison_tables(comparison: Comparison) -> dict[str, dict[str, Any]]:
+def comparison_tables(comparison: Comparison) -> dict[str, "pd.DataFrame"]:
     """By name: methods, statistics, styles and notes."""
-    return {
-        "methods": _methods(comparison),
-        "statistics": _statistics(comparison),
-        "styles": _styles(comparison),
-        "notes": {
-            "group": [str(group or "all") for group, _ in comparison.notes],
-            "note": [text for _, text in comparison.notes],
-        },
+    import pandas as pd
+
+    notes = [(str(group or "all"), note.public) for group, note in comparison.notes]
+    tables = {
+        "methods": pd.DataFrame(_methods(comparison)),
+        "statistics": pd.DataFrame(_statistics(comparison)),
+        "styles": pd.DataFrame(_styles(comparison)),
+        "notes": pd.DataFrame(notes, columns=["group", "note"]),
     }
+    return {name: table.round(DECIMALS) for name, table in tables.items()}
 
 
-def _methods(comparison: Comparison) -> dict[str, Any]:
-    rows = [
+def _methods(comparison: Comparison) -> list[dict[str, Any]]:
+    return [
         {
             "group": str(method.group),
             "method": method.name,
@@ -42,11 +43,10 @@ def _methods(comparison: Comparison) -> dict[str, Any]:
         }
         for method in comparison.methods
     ]
-    return _columns(rows)
 
 
-def _statistics(comparison: Comparison) -> dict[str, Any]:
-    rows = [
+def _statistics(comparison: Comparison) -> list[dict[str, Any]]:
+    return [
         {
             "group": str(method.group),
             "method": method.name,
@@ -60,23 +60,18 @@ def _statistics(comparison: Comparison) -> dict[str, Any]:
             enumerate([*method.counts, method.counts.sum()]), range(len(FEATURES))
         )
     ]
-    return _columns(rows)
 
 
 def _styles(comparison: Comparison) -> dict[str, Any]:
     """Each window's style under every method but the filters, which have windows of their own."""
     pool = comparison.pool
     return {
-        "trip": [comparison.trip_names[trip] for trip in pool.trip.tolist()],
-        "start_s": pool.start_s.round(_DECIMALS),
-        **dict(zip(FEATURES, pool.features.round(_DECIMALS).T, strict=True)),
-        **{each.name: style_names(each.style) for each in comparison.methods if each.group != Group.FILTERS},
-    }
-
-
-def _columns(rows: list[dict[str, Any]]) -> dict[str, Any]:
-    columns = {name: [row[name] for row in rows] for name in rows[0]}
-    return {
-        name: np.round(cells, _DECIMALS) if isinstance(cells[0], float) else cells
-        for name, cells in columns.items()
+        "trip": named(pool.trip, comparison.trip_names),
+        "start_s": pool.start_s,
+        **dict(zip(FEATURES, pool.features.T, strict=True)),
+        **{
+            each.name: named(each.style, STYLE_NAMES)
+            for each in comparison.methods
+            if each.group != Group.FILTERS
+        },
     }

@@ -5,11 +5,12 @@ from functools import partial
 from roadjury.engine.compare.comparison import Comparison, compare
 from roadjury.engine.compare.filters import in_random_order
 from roadjury.engine.compare.tables import comparison_tables
-from roadjury.engine.progress import Progress
+from roadjury.engine.progress import Progress, part_of
 from roadjury.engine.text import counted
 from roadjury.engine.trips.trip import Trip
 from roadjury.gui.pages.compare.results import Results
 from roadjury.gui.pages.page import Page
+from roadjury.gui.pages.profile.samples import load_measured, sample_records
 from roadjury.gui.plots.base import ask_to_save_picture
 from roadjury.gui.state.workspace import Workspace
 from roadjury.gui.widgets import dialogs
@@ -18,6 +19,8 @@ from roadjury.sessions.export.table_files import write_workbook
 from roadjury.sessions.trips.store import TripRecord
 
 _JOB = "compare"
+_MOST_TRIPS = 300
+_STEPS = 10
 _ABOUT = (
     "Sets RoadJury's verdicts on this study's trips beside those of a type-1 system, of each expert alone, "
     "of the other filters and of four clustering methods."
@@ -50,10 +53,12 @@ class ComparePage(Page):
         panel = workspace.panel.panel()
 
         def work(progress: Progress) -> Comparison:
-            records = store.records()
-            trips = [store.measured(record) for record in records]
+            records = sample_records(store, list(store.names()), _MOST_TRIPS)
+            trips = load_measured(store, records, part_of(progress, 0, _STEPS))
             logs = in_random_order([partial(_read, record) for record in records])
-            return compare(trips, logs, settings, jury, panel, progress)
+            return compare(
+                trips, logs, settings, jury, panel, lambda done: progress((1 + (_STEPS - 1) * done) / _STEPS)
+            )
 
         self.notice.clear()
         workspace.jobs.run(_JOB, "Comparing methods", work, self._show, self.notice.error)
@@ -69,10 +74,12 @@ class ComparePage(Page):
     def _show(self, comparison: Comparison) -> None:
         self._outdated = False
         self.results.show_comparison(comparison)
-        jury = comparison.jury
+        jury, compared, count = comparison.jury, len(comparison.trip_names), len(self.workspace.trips)
+        trips = (
+            counted(count, "trip") if compared == count else f"A sample of {compared:,} of {count:,} trips"
+        )
         self.subtitle.setText(
-            f"{counted(len(comparison.trip_names), 'trip')}, judged by {jury.rule_base.label} "
-            f"with the {jury.profile.name} profile."
+            f"{trips}, judged by {jury.rule_base.label} with the {jury.profile.name} profile."
         )
 
     def _after_job(self, key: str) -> None:

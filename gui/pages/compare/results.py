@@ -111,7 +111,9 @@ class Results(QWidget):
             return
         group = list(_GROUPS)[self.groups.currentIndex()]
         methods = self._methods = self.comparison.group(group)
-        notes = [text for about, text in self.comparison.notes if about == group or (methods and not about)]
+        notes = [
+            str(note) for about, note in self.comparison.notes if about == group or (methods and not about)
+        ]
         lead = [_GROUPS[group][1], f"The baseline is {methods[0].name}."] if methods else []
         self.note.setText(" ".join([*lead, *notes]))
         self._details.setVisible(bool(methods))

@@ -15,7 +15,7 @@ from roadjury.engine.style.profile import Profile
 from roadjury.engine.style.summary import summarise
 from roadjury.engine.style.verdicts import Jury, judge
 from roadjury.gui.pages.profile.choosing import choose_profile, profile_choices
-from roadjury.gui.pages.profile.samples import sample_trips
+from roadjury.gui.pages.profile.samples import load_measured, sample_records
 from roadjury.gui.state.workspace import Workspace
 from roadjury.gui.widgets.basics import STRETCH, button, card, column, label, row
 from roadjury.gui.widgets.notice import Notice
@@ -57,7 +57,8 @@ def _sample(store: TripStore, progress: Progress) -> tuple[list[Measured], list[
     records, trips, labels = store.records(), [], []
     for index, (word, is_aggressive) in enumerate(_LABELS.items()):
         trip_ids = [record.id for record in records if record.label == word]
-        group = sample_trips(store, trip_ids, _MOST_TRIPS, part_of(progress, index, len(_LABELS)))
+        sampled = sample_records(store, trip_ids, _MOST_TRIPS)
+        group = load_measured(store, sampled, part_of(progress, index, len(_LABELS)))
         trips += group
         labels += [is_aggressive] * len(group)
     return trips, labels

@@ -19,7 +19,7 @@ from roadjury.gui.pages.profile.calibration_tab import CalibrationTab
 from roadjury.gui.pages.profile.choosing import choose_profile, profile_choices
 from roadjury.gui.pages.profile.edits import ProfileEdits
 from roadjury.gui.pages.profile.measuring_tab import MeasuringTab
-from roadjury.gui.pages.profile.samples import sample_trips
+from roadjury.gui.pages.profile.samples import load_measured, sample_records
 from roadjury.gui.pages.profile.sets_tab import SetsTab
 from roadjury.gui.pages.profile.surface_tab import SurfaceTab
 from roadjury.gui.pages.profile.thresholds_tab import ThresholdsTab
@@ -148,7 +148,7 @@ class ProfilePage(Page):
 
 def _inputs(store: TripStore, jury: Jury, progress: Progress) -> Floats:
     """The inputs of a sample of the study's moving windows. NaN where the log did not show one."""
-    trips = sample_trips(store, list(store.names()), _HISTOGRAM_TRIPS, progress)
+    trips = load_measured(store, sample_records(store, list(store.names()), _HISTOGRAM_TRIPS), progress)
     parts = [
         np.where(np.isnan(each.values), np.nan, each.inputs)[each.windows.status == Status.MOVING]
         for each in judge_all([trip.windows for trip in trips], jury)

@@ -5,14 +5,18 @@ from collections.abc import Sequence
 from roadjury.engine.compare.pool import sample_rows
 from roadjury.engine.pipeline import Measured
 from roadjury.engine.progress import Progress
-from roadjury.sessions.trips.store import TripStore
+from roadjury.sessions.trips.store import TripRecord, TripStore
 
 
-def sample_trips(store: TripStore, trip_ids: Sequence[int], most: int, progress: Progress) -> list[Measured]:
+def sample_records(store: TripStore, trip_ids: Sequence[int], most: int) -> list[TripRecord]:
     """At most `most` of these trips, the same on every run. Any without measurements is passed over."""
-    records, trips = store.records(trip_ids[row] for row in sample_rows(len(trip_ids), most)), []
+    records = store.records(trip_ids[row] for row in sample_rows(len(trip_ids), most))
+    return [record for record in records if store.is_measured(record.id)]
+
+
+def load_measured(store: TripStore, records: Sequence[TripRecord], progress: Progress) -> list[Measured]:
+    trips = []
     for index, record in enumerate(records):
         progress(index / len(records))
-        if store.is_measured(record.id):
-            trips.append(store.measured(record))
+        trips.append(store.measured(record))
     return trips

@@ -26,7 +26,7 @@ def compared(trip=TRIP, panel=None, logs=()):
 
 
 def notes(comparison):
-    return " ".join(text for _, text in comparison.notes)
+    return " ".join(str(note) for _, note in comparison.notes)
 
 
 def test_each_expert_is_judged_by_their_own_ratings_alone():
