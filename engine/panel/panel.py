@@ -54,9 +54,13 @@ class Panel:
 
     @cached_property
     def rule_base(self) -> RuleBase:
-        name = f"Panel of {self.ratings.any(axis=1).sum()}, {self.quantifier.name}"
-        low, high = leave_one_out_range(self.votes, self.quantifier)
-        return RuleBase(name, consensus(self.votes, self.quantifier), low, high, self.rated_under)
+        return self.combined_by(self.quantifier)
+
+    def combined_by(self, quantifier: Quantifier) -> RuleBase:
+        """The panel's rule base under any quantifier."""
+        name = f"Panel of {self.ratings.any(axis=1).sum()}, {quantifier.name}"
+        low, high = leave_one_out_range(self.votes, quantifier)
+        return RuleBase(name, consensus(self.votes, quantifier), low, high, self.rated_under)
 
     def single_rule_base(self, expert: int) -> RuleBase:
         """One expert's ratings as they stand."""
@@ -77,3 +81,8 @@ def flipped_rules(first: RuleBase, second: RuleBase) -> Ints:
     """The rules that both have rated and put in different classes."""
     both_rated = (first.styles != NO_STYLE) & (second.styles != NO_STYLE)
     return np.flatnonzero(both_rated & (first.styles != second.styles))
+
+
+def rules_in_doubt(rule_base: RuleBase) -> Bools:
+    """Whether each rule's class would be another without one of the experts."""
+    return (np.array([rule_base.styles, *rule_base.doubted_styles]) != rule_base.styles).any(axis=0)

@@ -134,7 +134,7 @@ class JudgementLog:
         standing = self.standing("expert = ? AND round = ? AND rule = ?", expert, round_, rule)
         return standing[0].answer if standing else Answer()
 
-    def commented(self, rule: int | None, up_to_round: int) -> list[Judgement]:
+    def commented(self, rule: int | None = None, up_to_round: int = MAX_ROUNDS) -> list[Judgement]:
         """The standing judgements that have a comment, on one rule or on all."""
         cells = """(expert, round, rule) IN (SELECT expert, round, rule FROM judgement
                    WHERE comment != '' AND rule = ifnull(?, rule) AND round <= ?)"""

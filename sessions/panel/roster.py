@@ -137,14 +137,14 @@ class Roster:
     def shows_pseudonyms(self, on: bool) -> None:
         self.study.set_setting("shows_pseudonyms", on, Topic.PANEL)
 
-    def name_hider(self) -> Callable[[str], str]:
-        """A function that replaces the experts' names in a text, whole or in part, by pseudonyms."""
+    def name_hider(self, by: str = "") -> Callable[[str], str]:
+        """A function that puts pseudonyms, or `by`, in place of the experts' names and their parts."""
         replacements: dict[str, str] = {}
         for expert in self.experts(with_removed=True):
             parts = [part for part in _NAME_PART.findall(expert.name) if part.casefold() not in _NOT_A_NAME]
             for word in {expert.name, *(form for part in parts for form in (part.title(), part.upper()))}:
                 is_shared = replacements.get(word, expert.pseudonym) != expert.pseudonym
-                replacements[word] = "an expert" if is_shared else expert.pseudonym
+                replacements[word] = by or ("an expert" if is_shared else expert.pseudonym)
         if not replacements:
             return str
         longest_first = sorted(replacements, key=len, reverse=True)

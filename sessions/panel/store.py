@@ -132,9 +132,9 @@ class PanelStore(Roster):
         )
         return [row[0] for row in rows]
 
-    def feedback(self, round_: int) -> dict[int, Feedback]:
+    def feedback(self, round_: int, *, with_held: bool = False) -> dict[int, Feedback]:
         """What the experts see of the panel, by rule, without the held-back comments."""
-        held = self.held_comments()
+        held = set() if with_held else self.held_comments()
         rows = self.study.database.query(
             "SELECT rule, votes, comments FROM round_rule WHERE round = ?", (round_,)
         )
