@@ -3,13 +3,17 @@
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import astuple, replace
 from datetime import date, datetime
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from roadjury.engine.errors import InputError
 from roadjury.engine.messages import Message
 from roadjury.sessions.casework.reviews import Decision, Review, StoredReview, Stretch, review_for
+from roadjury.sessions.fleet.frames import query_frame
 from roadjury.sessions.storage.file_format import Topic
 from roadjury.sessions.study_file import StudyFile
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 MOST_NOTE_CHARACTERS = 10_000
 
@@ -38,6 +42,17 @@ class CaseworkStore:
             )
             for row in rows
         ]
+
+    def reviews_table(self) -> "pd.DataFrame":
+        """Every stored review, indexed by its id, with the columns of schema/casework.sql."""
+        types = {
+            "id": int,
+            "trip_id": int,
+            **dict.fromkeys(("start_s", "end_s", "peak_s"), float),
+            "coached": bool,
+        }
+        types |= dict.fromkeys(("cause", "decision", "reason", "note", "reviewed_at"), str)
+        return query_frame(self._database, f"SELECT {', '.join(types)} FROM review", types).set_index("id")
 
     def reviewed_ids(self) -> set[int]:
         """The ids of the trips that have reviews."""

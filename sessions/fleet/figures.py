@@ -9,7 +9,7 @@ from roadjury.engine.arrays import Floats, Ints
 from roadjury.engine.casework.rates import dispersions, group_sums, rates
 from roadjury.engine.style.explain import CAUSES
 from roadjury.engine.style.summary import MAXIMA, SUMMARY_FIELDS
-from roadjury.engine.style.tables import _with_figures as with_figures
+from roadjury.engine.style.tables import with_figures
 
 _LARGEST = [*MAXIMA, "worst_unreviewed"]
 _SUMMED = [

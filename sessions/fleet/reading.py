@@ -1,17 +1,16 @@
 """Builds a fleet's tables from what the study keeps."""
 
-from collections.abc import Mapping
 from dataclasses import fields
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
 from roadjury.engine.arrays import Floats
 from roadjury.engine.style.summary import Summary
+from roadjury.sessions.fleet.frames import query_frame
 from roadjury.sessions.fleet.tables import Fleet, FleetSource
 from roadjury.sessions.fleet.verdict_rows import EPISODE_FIELDS, JOURNEY_FIELDS
-from roadjury.sessions.storage.database import Database
 from roadjury.sessions.workload.summaries import workload_summaries
 
 if TYPE_CHECKING:
@@ -21,7 +20,6 @@ _TRIP_COLUMNS = {
     **{"trip_id": int, "trip": "str", "driver": "str", "vehicle": "str", "label": "str", "start_time": "str"},
     **{"measure_version": int, "duration_s": float, "distance_km": float},
 }
-_REVIEW_COLUMNS = {"review_id": int, "decision": "str", "reason": "str", "note": "str", "coached": bool}
 _COUNTS = [
     "trip_id",
     "journey",
@@ -45,21 +43,22 @@ def read_fleet(study: "Study", key: str) -> Fleet:
     )
     del kept
     columns = ", ".join(["id", "name", *list(_TRIP_COLUMNS)[2:]])
-    trips = _frame(database, f"SELECT {columns} FROM trip ORDER BY id", _TRIP_COLUMNS).set_index("trip_id")
-    tags = _frame(database, "SELECT trip_id, tag FROM trip_tag", {"trip_id": int, "tag": "str"})
+    trips = query_frame(database, f"SELECT {columns} FROM trip ORDER BY id", _TRIP_COLUMNS).set_index(
+        "trip_id"
+    )
+    tags = query_frame(database, "SELECT trip_id, tag FROM trip_tag", {"trip_id": int, "tag": "str"})
     query = "SELECT trip_id, group_concat(tag, ', ') FROM trip_tag GROUP BY trip_id"
     trips = trips.assign(
         start=wall_clock(trips.start_time),
-        tags=_frame(database, query, {"trip_id": int, "tags": "str"}).set_index("trip_id").tags,
+        tags=query_frame(database, query, {"trip_id": int, "tags": "str"}).set_index("trip_id").tags,
         is_judged=trips.index.isin(journey_rows[:, 0].astype(int)),
     ).join(workload_summaries(study))
-    reviews = _frame(database, "SELECT id, decision, reason, note, coached FROM review", _REVIEW_COLUMNS)
     source = FleetSource(
         jury=study.jury,
         trips=trips.drop(columns=["duration_s", "distance_km", "high_workload_share"]),
         tags=tags,
         episode_rows=episode_rows,
-        reviews=reviews.set_index("review_id"),
+        reviews=study.casework.reviews_table()[["decision", "reason", "note", "coached"]],
         coaching_dates=study.casework.coaching_dates(),
     )
     return Fleet(source, _journeys(journey_rows, trips))
@@ -95,7 +94,3 @@ def _journeys(rows: Floats, trips: pd.DataFrame) -> pd.DataFrame:
         workload_known_s=trusted_s,
         high_workload_s=(trusted_s * own.high_workload_share).fillna(0),
     )
-
-
-def _frame(database: Database, query: str, columns: Mapping[str, Any]) -> pd.DataFrame:
-    return pd.DataFrame(list(map(tuple, database.query(query))), columns=list(columns)).astype(columns)

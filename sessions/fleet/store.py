@@ -32,16 +32,18 @@ class FleetStore:
 
     def load(self, progress: Progress = ignore_progress, selection: Selection = EVERYTHING) -> "Fleet":
         """The fleet's tables. Trips that are new, or were judged by another jury, are judged first."""
-        with self._judging:
-            jury, key = self._study.jury, self._key()
-            if not (self._is_current() and self._last and self._last[1].is_complete):
-                waiting = self._waiting_ids(key)
-                for start in range(0, len(waiting), _TRIPS_PER_COMMIT):
-                    progress(start / len(waiting))
-                    self._judge(
-                        self._study.trips.records(waiting[start : start + _TRIPS_PER_COMMIT]), jury, key
-                    )
+        if not (self._is_current() and self._last and self._last[1].is_complete):
+            self.catch_up(progress)
         return self.kept().select(selection)
+
+    def catch_up(self, progress: Progress = ignore_progress) -> None:
+        """Judges the trips that are waiting. What is done survives a cancellation."""
+        with self._judging:
+            key, jury = self._key(), self._study.jury
+            waiting = self._waiting_ids(key)
+            for start in range(0, len(waiting), _TRIPS_PER_COMMIT):
+                progress(start / len(waiting))
+                self._renew(self._study.trips.records(waiting[start : start + _TRIPS_PER_COMMIT]), jury, key)
 
     def kept(self) -> "Fleet":
         """The tables as they stand, without judging. A trip that is still to be judged has no figures."""
@@ -60,6 +62,14 @@ class FleetStore:
     def judged(self, record: TripRecord) -> Judged:
         """One trip's verdicts, window by window."""
         return judge_trips([self._study.trips.measured(record)], self._study.jury)[0]
+
+    def judge(self, records: list[TripRecord], jury: Jury) -> dict[int, Judged]:
+        """Several trips' verdicts, by id. A trip whose measurements are lost is passed over."""
+        trips = {}
+        for record in records:
+            with suppress(InputError):
+                trips[record.id] = self._study.trips.measured(record)
+        return dict(zip(trips, judge_trips(list(trips.values()), jury), strict=True))
 
     def summary(self, record: TripRecord, judged: Judged | None = None) -> Summary:
         """One trip's summary, without its dismissed episodes."""
@@ -86,17 +96,12 @@ class FleetStore:
                    WHERE key IS NOT ? OR verdict.revision != trip.revision ORDER BY id"""
         return [trip_id for (trip_id,) in self._database.query(query, (key,))]
 
-    def _judge(self, records: list[TripRecord], jury: Jury, key: str) -> None:
-        """A trip whose measurements are lost is passed over."""
-        rows = []
+    def _renew(self, records: list[TripRecord], jury: Jury, key: str) -> None:
+        rows, revisions = [], {record.id: record.revision for record in records}
         for batch in batches(records):
-            trips = {}
-            for record in batch:
-                with suppress(InputError):
-                    trips[record] = self._study.trips.measured(record)
-            for record, judged in zip(trips, judge_trips(list(trips.values()), jury), strict=True):
-                found = verdict_rows(record.id, judged, self._study.casework.stored_reviews(record.id))
-                rows.append((key, record.revision, *(each.tobytes() for each in found), record.id))
+            for trip_id, judged in self.judge(batch, jury).items():
+                found = verdict_rows(trip_id, judged, self._study.casework.stored_reviews(trip_id))
+                rows.append((key, revisions[trip_id], *(each.tobytes() for each in found), trip_id))
         with self._database.transaction() as changes:
             changes.executemany(
                 "INSERT OR REPLACE INTO verdict SELECT id, ?, ?, ?, ? FROM trip WHERE id = ?", rows

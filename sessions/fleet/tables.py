@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from roadjury.engine.arrays import Floats
+from roadjury.engine.messages import Message
 from roadjury.engine.style.tables import named
 from roadjury.engine.style.verdicts import Jury
 from roadjury.sessions.casework.reviews import Review
@@ -113,11 +114,15 @@ class Fleet:
     def by(self, grouping: str) -> pd.DataFrame:
         """The figures of each "tag", "week", "month" or "vehicle". A period is named by its first day."""
         journeys = self.sums.merge(self._source.tags, on="trip_id") if grouping == "tag" else self.sums
-        if period := _PERIODS.get(grouping):
-            names = journeys.start.dt.to_period(period).dt.start_time.rename(grouping)
-        else:
-            names = journeys[grouping]
+        names = _periods(journeys, grouping) if grouping in _PERIODS else journeys[grouping]
         return figures.against_the_rest(figures.group_figures(journeys, names), self.total)
+
+    @cached_property
+    def driver_weeks(self) -> pd.DataFrame:
+        """The figures of each driver in each week, indexed by the driver and the week's Monday."""
+        dated = self.sums.dropna(subset="start")
+        groups = dated.groupby([dated.driver, _periods(dated, "week")])
+        return figures.group_figures(dated, groups.ngroup()).set_axis(groups.size().index)
 
     @cached_property
     def episodes(self) -> pd.DataFrame:
@@ -135,7 +140,7 @@ class Fleet:
             .set_axis(table.index)
         )
         reviews = self._source.reviews.reindex(table.review_id).set_axis(table.index)
-        return table.drop(columns="review_id").assign(
+        return table.assign(
             **{name: named(table[name], texts) for name, texts in EPISODE_TEXTS.items()},
             **trips.assign(start=trips.start + pd.to_timedelta(table.start_s, "s")),
             **reviews.fillna(vars(Review()) | {"decision": ""}).astype({"coached": bool}),
@@ -146,6 +151,12 @@ class Fleet:
         """The names of the trips without a verdict. After `load`, those whose measurements were lost."""
         trips = self._source.trips
         return trips.trip[~trips.is_judged & trips.index.isin(self.sums.trip_id)].tolist()
+
+    @property
+    def omissions(self) -> list[Message]:
+        """What the figures leave out, besides dismissed episodes."""
+        undated = [Message("trips.undated", count=self.undated)] if self.undated else []
+        return undated + [Message("trips.lost", count=len(self.lost), trip=name) for name in self.lost[:1]]
 
     @property
     def is_complete(self) -> bool:
@@ -161,3 +172,8 @@ class Fleet:
         """The days of the first and the latest journey, if any has a date."""
         starts = self.sums.start.dropna()
         return (starts.min().date(), starts.max().date()) if len(starts) else None
+
+
+def _periods(journeys: pd.DataFrame, period: str) -> pd.Series:
+    """The first day of each journey's week or month."""
+    return journeys.start.dt.to_period(_PERIODS[period]).dt.start_time.rename(period)

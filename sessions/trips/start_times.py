@@ -26,6 +26,13 @@ class DateQuestion(NamedTuple):
     day_first: datetime
     month_first: datetime
 
+    @property
+    def message(self) -> Message:
+        days = {
+            name: f"{each.day} {each:%B %Y}" for name, each in zip(self._fields[2:], self[2:], strict=True)
+        }
+        return Message("trips.date_question", count=len(self.trip_ids), trip=self.trip, **days)
+
 
 def iso_time(moment: datetime) -> str:
     return moment.isoformat(timespec="milliseconds" if moment.microsecond else "seconds")

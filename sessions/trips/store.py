@@ -20,7 +20,7 @@ from roadjury.sessions.study_file import AnyPath
 from roadjury.sessions.trips import identities, start_times
 from roadjury.sessions.trips.identities import Rule
 from roadjury.sessions.trips.importing import FileResult, Import
-from roadjury.sessions.trips.log_files import Imported, ImportRequest, stored_path
+from roadjury.sessions.trips.log_files import Imported, ImportRequest, log_problem, stored_path
 from roadjury.sessions.trips.record import TripRecord
 from roadjury.sessions.trips.roster import Roster
 from roadjury.sessions.trips.saving import MEASURED, TripSaver
@@ -58,6 +58,40 @@ class TripStore:
     def record_of(self, file: Path) -> TripRecord | None:
         """The first trip from that file."""
         return next(iter(self.records_of(file)), None)
+
+    def file_problems(self, progress: Progress = ignore_progress) -> dict[int, str]:
+        """The trips whose logs are "missing" or "changed", by id."""
+        rows = self._database.query("SELECT id, path, stamp, sha256, is_superseded FROM trip")
+        problems = {}
+        for index, (trip_id, path, stamp, sha256, is_superseded) in enumerate(rows):
+            progress(index / len(rows))
+            if problem := "missing" if is_superseded else log_problem(Path(os.fsdecode(path)), stamp, sha256):
+                problems[trip_id] = problem
+        return problems
+
+    def copies(self) -> list[TripRecord]:
+        """The trips that repeat another: the same bytes, read in the same way.
+
+        The original is the one that the user has worked on, or else the one added first.
+        """
+        worked_on = set(self._study.workload.rated_ids()) | self._study.casework.reviewed_ids()
+        records = self._records(
+            "sha256 IN (SELECT sha256 FROM trip GROUP BY sha256, position HAVING count(*) > 1)"
+        )
+        records.sort(key=lambda each: (each.id not in worked_on, not each.label, not each.has_driver))
+        firsts: dict[tuple[str, int, str], TripRecord] = {}
+        return [
+            each
+            for each in records
+            if firsts.setdefault((each.sha256, each.position, each.options), each) is not each
+        ]
+
+    def assign_driver(self, trip_ids: Iterable[int], driver: str) -> None:
+        """A driver who is left without trips has been renamed, and takes their coaching dates along."""
+        records = self.records(trip_ids)
+        with self._database.transaction():
+            self.update((record.id for record in records), driver=driver)
+            self._study.casework.follow_renaming({record.driver for record in records}, driver)
 
     def rated_ids(self) -> set[int]:
         """The ids of the trips whose workload ratings exist only in the study."""
@@ -107,9 +141,10 @@ class TripStore:
         pattern: str | None = None,
         roster: AnyPath | None = None,
         tags: Sequence[str] = (),
+        day_first: bool | None = None,
         scheduler: str | None = None,
         progress: Progress = ignore_progress,
-    ) -> list[Any]:
+    ) -> list[FileResult]:
         """Reads logs, and folders of logs, into the study, as `roadjury add` does.
 
         What the study holds already is skipped, and a refused file does not stop the rest.
@@ -122,6 +157,7 @@ class TripStore:
             pattern: What a log's name says, such as "{vehicle}_{driver}_*".
             roster: A table of who drove which trip, or had which vehicle when.
             tags: Tags for all of these trips.
+            day_first: How to read those of their dates that no log settles. None leaves them undated.
             scheduler: The address of a Dask cluster that is to read the files.
             progress: Called with the share of the work that is done.
         """
@@ -134,7 +170,13 @@ class TripStore:
         ]
         requests = self.requests_for(list(map(Path, paths)), options)
         requests = [each for each in requests if not (roster and each.path == Path(roster).absolute())]
-        return [result[:2] for result in self.read(requests, progress, list(filter(None, rules)), scheduler)]
+        results = list(self.read(requests, progress, used := list(filter(None, rules)), scheduler))
+        if day_first is not None:
+            undated = {trip_id for question in self.date_questions() for trip_id in question.trip_ids}
+            undated &= {trip_id for result in results for trip_id in result.trip_ids}
+            self.set_date_order(undated, day_first=day_first)
+            self.identify(undated, *used, overwrite=False)
+        return results
 
     def requests_for(self, paths: Sequence[Path], options: ReadOptions | None = None) -> list[ImportRequest]:
         from roadjury.engine.trips.loading import find_trip_sources

@@ -1,8 +1,9 @@
+import json
+
 import numpy as np
 import pandas as pd
 import pytest
 
-from roadjury.engine.errors import InputError
 from roadjury.sessions.export.study_tables import TABLE_NAMES, Disclosure, table_paths, write_tables
 from roadjury.sessions.study import Study
 from roadjury.sessions.trips.log_files import ImportRequest, import_file
@@ -56,10 +57,9 @@ def test_coordinates_are_added_when_asked_for(study, tmp_path):
     assert tables["episodes"]["longitude"].item() == 8
 
 
-def test_only_coordinates_need_the_logs_and_a_refusal_leaves_earlier_files_whole(study, tmp_path):
+def test_no_table_needs_the_log_and_places_go_out_as_geojson_too(study, tmp_path):
     (tmp_path / "private folder" / "north.csv").unlink()
-    write_tables(study, tmp_path / "out.xlsx")
-    before = (tmp_path / "out.xlsx").read_bytes()
-    with pytest.raises(InputError, match=r"north\.csv: the file is missing"):
-        write_tables(study, tmp_path / "out.xlsx", Disclosure(coordinates=True))
-    assert (tmp_path / "out.xlsx").read_bytes() == before
+    write_tables(study, tmp_path / "out.xlsx", Disclosure(coordinates=True))
+    assert read(tmp_path / "out.xlsx")["episodes"]["longitude"].item() == 8
+    [feature] = json.loads((tmp_path / "out episodes.geojson").read_text())["features"]
+    assert feature["geometry"]["coordinates"][0] == 8
