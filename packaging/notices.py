@@ -48,7 +48,12 @@ def debian_packages(library_names: Iterable[str]) -> list[str]:
     return sorted({line.split(":")[0] for line in owners.splitlines()})
 
 
-def write_notices(path: Path, packages: list[Distribution], system_libraries: Iterable[str]) -> Path:
+def write_notices(
+    path: Path,
+    packages: list[Distribution],
+    system_libraries: Iterable[str],
+    inside_wheels: Iterable[str] = (),
+) -> Path:
     for package in packages:
         if is_strong_copyleft(licence_name(package)) and package.name not in _EXEMPT:
             raise SystemExit(f"{package.name} is under {licence_name(package)}, and must not be bundled.")
@@ -57,8 +62,10 @@ def write_notices(path: Path, packages: list[Distribution], system_libraries: It
     sections |= {
         name: [Path("/usr/share/doc", name, "copyright")] for name in debian_packages(system_libraries)
     }
+    sections["GNU Lesser General Public License, version 2.1"] = [_HERE / "licences" / "lgpl-2.1.txt"]
     sections["GNU Lesser General Public License, version 3"] = [_HERE / "licences" / "lgpl-3.0.txt"]
     parts = [_text(_HERE / "licences" / "preface.txt"), "\n".join(f"  {title}" for title in sections)]
+    parts += ["Shared libraries inside those packages:", "\n".join(f"  {name}" for name in inside_wheels)]
     for title, files in sections.items():
         parts += [f"{'=' * 78}\n{title}\n{'=' * 78}", *dict.fromkeys(map(_text, files))]
     path.write_text("\n\n".join(parts) + "\n", encoding="utf-8")

@@ -15,6 +15,7 @@ ROOT = HERE.parent
 sys.path.insert(0, str(HERE))
 
 from icons import write_ico
+from native_libraries import projects_inside_wheels
 from notices import packages_of, write_notices
 from trimming import EXCLUDED_MODULES, is_system_library, trimmed
 
@@ -78,7 +79,8 @@ folder = Path(collected.name)
 sources = [node.filename for node in analysis.graph.iter_graph() if node.filename]
 sources += [source for _, source, _ in contents]
 system_libraries = [name for name, source, _ in contents if is_system_library(source)]
-write_notices(folder / "THIRD-PARTY-NOTICES.txt", packages_of(sources), system_libraries)
+inside_wheels = projects_inside_wheels(name for name, _, _ in contents)
+write_notices(folder / "THIRD-PARTY-NOTICES.txt", packages_of(sources), system_libraries, inside_wheels)
 shutil.copy(ROOT / "LICENSE", folder / "LICENSE.txt")
 
 if sys.platform == "darwin":
