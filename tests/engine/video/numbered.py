@@ -19,7 +19,7 @@ def write_numbered(
             file.metadata["creation_time"] = created
         options = {"preset": "veryfast", "sc_threshold": "0"} if codec == "libx264" else {}
         stream = file.add_stream(codec, Fraction(rate), options)
-        stream.width, stream.height, stream.gop_size = width, height, round(2 * rate)
+        stream.cctx.width, stream.cctx.height, stream.cctx.gop_size = width, height, round(2 * rate)
         for index in range(round(seconds * rate)):
             stripes = np.repeat((first + index) >> np.arange(BITS) & 1, width // BITS).astype(np.uint8) * 190
             picture = stripes + grain[:, 3 * index % width :][:, :width]
