@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
 from itertools import accumulate, pairwise
+from math import inf
 from pathlib import Path
 
 from roadjury.engine.text import natural_key
@@ -15,6 +16,8 @@ from roadjury.engine.video.files import VideoFile
 _ROUNDING_S = 0.99
 """Stated times are whole seconds, so files that miss each other by less than one are taken to join."""
 _SAME_TIME_S = 2.0
+_BREAK_S = 3.0
+"""Some dashcams lose a second or two between files, which is no break."""
 _OTHER_CAMERA = re.compile(r"(?:[\d_][NEPM]?[RBI]|RH|(?i:rear|back|cabin|inter|left|right)\w*)$")
 """How dashcams end the names of files that do not look ahead."""
 
@@ -68,6 +71,17 @@ class Footage:
         time_s = trip_time_s - self.offset_s
         clip = self.clips[bisect_right(self.clips, time_s, key=lambda clip: clip.start_s) - 1]
         return (clip, time_s - clip.start_s) if clip.start_s <= time_s < clip.end_s else None
+
+    def stretch_from(self, trip_time_s: float) -> tuple[float, float] | None:
+        """The first span of the trip from then on that is filmed without a break, or None if none is."""
+        start_s = end_s = None
+        for clip in self.clips_within(trip_time_s, inf):
+            if end_s is not None and clip.start_s - end_s > _BREAK_S:
+                break
+            start_s, end_s = clip.start_s if start_s is None else start_s, clip.end_s
+        if start_s is None or end_s is None:
+            return None
+        return max(start_s + self.offset_s, trip_time_s), end_s + self.offset_s
 
     def clips_within(self, start_s: float, end_s: float) -> list[Clip]:
         """Those that show any of that span of the trip."""

@@ -16,7 +16,7 @@ class Overlap:
     """For each second of a trip."""
 
     style: Ints
-    """NO_STYLE wherever style or workload is unknown."""
+    has_level: Bools
     high: Bools
 
     @property
@@ -28,12 +28,12 @@ class Overlap:
         return [(int(start), int(stop)) for start, stop in zip(*runs(self.both), strict=True)]
 
     def aggressive_share(self, *, high: bool) -> float | None:
-        """Of the judged seconds at high workload, or of the other judged seconds."""
-        styles = self.style[(self.style != NO_STYLE) & (self.high == high)]
+        """Of the judged seconds at high workload, or of those at the other levels."""
+        styles = self.style[(self.style != NO_STYLE) & self.has_level & (self.high == high)]
         return float(np.mean(styles == AGGRESSIVE)) if len(styles) else None
 
 
 def find_overlap(trace: WorkloadTrace, verdicts: Verdicts) -> Overlap:
     windows, level = verdicts.windows, trace.level
     style = np.append(verdicts.style, NO_STYLE)[step_at(windows.start_s, windows.end_s, trace.time_s + 0.5)]
-    return Overlap(np.where(level == NO_LEVEL, NO_STYLE, style), level >= trace.levels.first_high)
+    return Overlap(style, level != NO_LEVEL, level >= trace.levels.first_high)

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QRect, QSize, Qt, QTimer, Signal
+from PySide6.QtCore import QLoggingCategory, QRect, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QHideEvent, QImage, QPainter, QPaintEvent, QShowEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
@@ -119,6 +119,8 @@ class Screen(QWidget):
         if not clip.is_present:
             self._say(problem=Message("video.missing", name=readable(clip.path.name)))
         elif not self._decoder:
+            # Qt would list each optional library that is absent.
+            QLoggingCategory.setFilterRules("qt.multimedia.*=false")
             try:
                 from roadjury.gui.video.decoder import Decoder
             except ImportError as error:  # On Linux, QtMultimedia needs the system's libpulse.

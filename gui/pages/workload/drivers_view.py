@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 from roadjury.engine.text import clock
 from roadjury.engine.workload.model import WorkloadModel
 from roadjury.engine.workload.scores import Scores
-from roadjury.gui.pages.workload.model_view import MODEL_TITLES
+from roadjury.gui.pages.workload.model_view import MODEL_TITLES, interval_text
 from roadjury.gui.plots.base import plot_widget
 from roadjury.gui.widgets.basics import card, column
 from roadjury.gui.widgets.table import Column, RecordTable
@@ -55,7 +55,7 @@ def _score(index: int, value: Callable[[Scores], float | None]) -> Callable[[Row
 
 
 def _verdict(row: Row) -> str:
-    return "untested" if not row[1].scores else "no" if row[1].caveat else "yes"
+    return "untested" if not row[1].scores else "yes" if row[1].beats_baseline(row[1].scores[0]) else "no"
 
 
 _COLUMNS: list[Column] = [
@@ -64,6 +64,12 @@ _COLUMNS: list[Column] = [
     Column("Rated, m:ss", lambda row: row[1].trained_s, clock, 100),
     Column("Levels", lambda row: len(row[1].levels), "{:d}", 64),
     Column("Held-out correlation", _score(0, lambda scores: scores.correlation), "{:z.2f}", 150),
+    Column(
+        "90% interval",
+        lambda row: row[1].scores[0].correlation_interval if row[1].scores else None,
+        interval_text,
+        110,
+    ),
     Column("Macro F1", _score(0, lambda scores: scores.f1), "{:.0%}", 82),
     Column("Accuracy", _score(0, lambda scores: scores.accuracy), "{:.0%}", 82),
     Column("Guessing", _score(-1, lambda scores: scores.accuracy), "{:.0%}", 82),

@@ -35,10 +35,19 @@ class _RatingLane(CurveLane):
 
 
 def rating_lane(
-    title: str, least_top: float, *, rated: Floats | None = None, inferred: Floats | None = None
+    title: str,
+    least_top: float,
+    *,
+    rated: Floats | None = None,
+    inferred: Floats | None = None,
+    untrusted: Floats | None = None,
 ) -> CurveLane:
-    """`rated` and `inferred` have a value for every second."""
-    given = (("inferred", inferred, colours().series[1]), (_RATED, rated, colours().faint))
+    """Each curve has a value for every second."""
+    given = (
+        ("inferred", inferred, colours().series[1]),
+        ("not trusted", untrusted, colours().faint),
+        (_RATED, rated, colours().faint),
+    )
     curves = [
         Curve(name, np.repeat(values, _POINTS_PER_S), colour)
         for name, values, colour in given

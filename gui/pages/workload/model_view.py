@@ -32,6 +32,10 @@ _TESTED_ON = {
 }
 
 
+def interval_text(interval: tuple[float, float] | None, form: str = "{:z.2f} to {:z.2f}") -> str:
+    return form.format(*interval) if interval else ""
+
+
 class ModelView(QWidget):
     model: WorkloadModel
 
@@ -102,11 +106,12 @@ class ModelView(QWidget):
         return [
             Column("Model", lambda scores: MODEL_TITLES[scores.model]),
             Column("Correlation", lambda scores: scores.correlation, "{:z.2f}", 92),
+            Column("90% interval", lambda scores: scores.correlation_interval, interval_text, 104),
             Column("Accuracy", lambda scores: scores.accuracy, "{:.0%}", 80),
-            Column("Precision", lambda scores: scores.precision, "{:.0%}", 80),
+            Column("Precision", lambda scores: scores.precision, "{:.0%}", 76),
             Column("Recall", lambda scores: scores.recall, "{:.0%}", 62),
             Column("Macro F1", lambda scores: scores.f1, "{:.0%}", 80),
-            Column("Per estimate", lambda scores: scores.prediction_ms, "{:.2f} ms", 100),
+            Column("Time", lambda scores: scores.prediction_ms, "{:.2f} ms", 70),
             Column("Beats guessing", verdict, str, 116),
         ]
 

@@ -87,6 +87,10 @@ class WorkloadPage(Page):
         )
 
     def refresh(self) -> None:
+        if (
+            self.ratings.recorder
+        ):  # It saves every second, and reading the trip as often would stall its video.
+            return
         workspace, jobs = self.workspace, self.workspace.jobs
         self._records, self.shown = workspace.trips.records(), None
         self._tools.setVisible(bool(self._records))
@@ -215,6 +219,8 @@ class WorkloadPage(Page):
             self.standing.say(text, "warning", ("Train again", train[1]))
         elif model.caveat:
             self.standing.say(model.caveat, "warning")
+        elif self.shown and self.shown.inferred and (caveat := self.shown.inferred.trace.caveat):
+            self.standing.say(f"{caveat} Rate some of it, and train again.", "info", record)
         else:
             self.standing.clear()
 

@@ -25,7 +25,7 @@ class RatingActions:
 
     def menu(self) -> dict[str, Callable[[], object]]:
         return {
-            "Record with a slider…": self.record,
+            "Record with the video and a slider…": self.record,
             "Take from a file…": self.take_from_file,
             "Remove recorded or imported ratings…": self.remove,
         }
@@ -38,7 +38,7 @@ class RatingActions:
         top = self._store.scale_top(trip.driver) or scale_top(
             shown.ratings, model.levels if model and model.is_personal else None
         )
-        recorder = self.recorder = Recorder(self._page, shown, top)
+        recorder = self.recorder = Recorder(self._page, self._workspace, shown, top)
 
         def save(ratings: Ratings) -> None:
             with self._workspace.study.transaction():
@@ -53,8 +53,13 @@ class RatingActions:
 
         recorder.recorded.connect(save)
         recorder.discarded.connect(restore)
+        recorder.finished.connect(self._end_recording)
         recorder.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         recorder.open()
+
+    def _end_recording(self) -> None:
+        self.recorder = None
+        self._page.refresh()
 
     def take_from_file(self) -> None:
         if not (shown := self._shown()) or not self._may_drop(shown, "Replace"):

@@ -1,12 +1,14 @@
 """One trip's workload: over time, on the route, and where it meets aggressive style."""
 
 import numpy as np
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QWidget
 
 from roadjury.engine.fuzzy.styles import AGGRESSIVE, STYLE_NAMES
 from roadjury.engine.text import clock
 from roadjury.gui.pages.workload.lanes import rating_lane, speed_lane
+from roadjury.gui.pages.workload.model_view import interval_text
 from roadjury.gui.pages.workload.shown import Inferred, ShownWorkload
 from roadjury.gui.plots.lanes import Lane, RibbonLane
 from roadjury.gui.plots.route import RouteView
@@ -25,6 +27,11 @@ class TripView(QWidget):
         self._trip_id: int | None = None
         self.rated, self.high = Figure(""), Figure("at high workload")
         self.correlation, self.accuracy = Figure("held-out correlation"), Figure("")
+        for each in (self.correlation, self.accuracy):
+            each.setToolTip("The range is a 90% interval, for driving like the rated trips.")
+        for each in (self.rated, self.high, self.correlation, self.accuracy):
+            each.caption.setAlignment(Qt.AlignmentFlag.AlignTop)
+            each.caption.setMinimumHeight(2 * each.caption.fontMetrics().lineSpacing())
         self.timeline, self.route = Timeline("Rated and inferred workload over time"), RouteView()
         self.key = label(role="caption", wrap=True)
         self.overlap = label(role="muted", wrap=True)
@@ -57,7 +64,7 @@ class TripView(QWidget):
             self._move_cursor(0)
         self._show_figures(inferred)
         self._route_card.setVisible(bool(np.isfinite(motion.x_m).any()))
-        self.key.setVisible(inferred is not None)
+        self.key.setVisible(bool(inferred and inferred.trace.trusted.any()))
         if inferred:
             trace = inferred.trace
             self.route.set_classes(trace.level_at(motion.time_s), workload_palette(len(trace.levels)))
@@ -77,10 +84,18 @@ class TripView(QWidget):
         self.overlap.setText(_describe_overlap(inferred))
         scores = inferred.model.scores if inferred else ()
         self.high.value.setText(_text(inferred.trace.high_share if inferred else None, "{:.0%}"))
+        self.high.caption.setText(_high_caption(inferred))
         self.correlation.value.setText(_text(scores[0].correlation if scores else None, "{:.2f}"))
         self.accuracy.value.setText(_text(scores[0].accuracy if scores else None, "{:.0%}"))
-        guessing = f" (guessing: {scores[-1].accuracy:.0%})" if scores else ""
-        self.accuracy.caption.setText(f"held-out levels right{guessing}")
+        own, guessing = (scores[0], f"; guessing {scores[-1].accuracy:.0%}") if scores else (None, "")
+        self.correlation.caption.setText(
+            "held-out correlation" + interval_text(own and own.correlation_interval, "\n{:z.2f} to {:z.2f}")
+        )
+        self.accuracy.caption.setText(
+            "held-out levels right"
+            + interval_text(own and own.accuracy_interval, "\n{:.0%} to {:.0%}")
+            + guessing
+        )
 
     def _move_cursor(self, time_s: float) -> None:
         self.timeline.set_cursor(time_s)
@@ -98,14 +113,19 @@ def _workload_lanes(shown: ShownWorkload) -> list[Lane]:
         return [] if rated is None else [rating_lane(_TITLE, 1, rated=rated)]
     trace, overlap = inferred.trace, inferred.overlap
     top = float(np.fmax.reduce(shown.fragments.rating, initial=abs(trace.levels.means[-1])))
+    curves = {"inferred": np.where(trace.trusted, trace.estimate, np.nan)}
+    if trace.trusted_share < 1:
+        curves["untrusted"] = np.where(trace.trusted, np.nan, trace.estimate)
     if np.isfinite(inferred.held_out).any():
         tested = "The test: each minute inferred by a model that had not seen it, rating points"
         lanes = [
             rating_lane(tested, top, rated=rated, inferred=inferred.held_out),
-            rating_lane(_TITLE, top, inferred=trace.estimate),
+            rating_lane(_TITLE, top, **curves),
         ]
     else:
-        lanes = [rating_lane(_TITLE, top, rated=rated, inferred=trace.estimate)]
+        lanes = [rating_lane(_TITLE, top, rated=rated, **curves)]
+    if not trace.trusted.any():
+        return lanes
     seconds = (trace.time_s, trace.time_s + 1)
     styles = style_palette()
     both: list[QColor] = [styles[AGGRESSIVE]]
@@ -126,9 +146,21 @@ def _workload_lanes(shown: ShownWorkload) -> list[Lane]:
     ]
 
 
+def _high_caption(inferred: Inferred | None) -> str:
+    if inferred is None or inferred.trace.trusted_share == 1:
+        return "at high workload"
+    if inferred.model.fault:
+        return "at high workload\nno reliable model"
+    if inferred.trace.high_share is None:
+        return "at high workload\nmostly unfamiliar driving"
+    return f"at high workload\nof the {inferred.trace.trusted_share:.0%} that has a level"
+
+
 def _describe_overlap(inferred: Inferred | None) -> str:
     if inferred is None:
         return "Shown once there is a model."
+    if not inferred.trace.trusted.any():
+        return "No part of this trip has a workload level."
     high, other = (inferred.overlap.aggressive_share(high=high) for high in (True, False))
     if high is None:
         return "No judged driving at high workload."

@@ -18,6 +18,8 @@ def write_numbered(
         if created:
             file.metadata["creation_time"] = created
         options = {"preset": "veryfast", "sc_threshold": "0"} if codec == "libx264" else {}
+        if codec == "libx265":
+            options = {"preset": "ultrafast", "x265-params": "log-level=none"}
         stream = file.add_stream(codec, Fraction(rate), options)
         stream.cctx.width, stream.cctx.height, stream.cctx.gop_size = width, height, round(2 * rate)
         for index in range(round(seconds * rate)):

@@ -6,11 +6,13 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QInputDialog
 
 from roadjury.engine.workload.model import Learner
+from roadjury.engine.workload.ratings import Ratings
 from roadjury.gui.pages.workload import recorder
 from roadjury.gui.pages.workload.page import DRIVERS_TAB, MODEL_TAB
 from roadjury.gui.widgets import dialogs
 from roadjury.sessions.study import Study
 from roadjury.sessions.trips.log_files import ImportRequest, import_file
+from tests.engine.video.numbered import number_of, write_numbered
 from tests.workload_samples import write_log
 
 LEFT = Qt.MouseButton.LeftButton
@@ -123,6 +125,38 @@ def test_a_recording_counts_down_and_is_on_disk_while_it_runs(page, recording, q
     settle()
     assert page.shown.ratings.values[-2] == 980
     assert page.shown.rating_source == "recorded"
+
+
+def test_the_recorder_hides_speed_and_route_until_asked(recording, qtbot):
+    assert [lane.title for lane in recording.timeline.lanes] == ["Workload, rating points"]
+    assert not recording.route.isVisible()
+    recording.show_speed.click()
+    assert recording.timeline.lanes[0].title == "Speed, km/h" and recording.route.isVisible()
+
+
+def test_the_recorder_plays_the_video_and_rates_only_what_it_shows(page, recording, qtbot, settle, tmp_path):
+    videos, trip_id = page.workspace.study.videos, page.shown.record.id
+    videos.attach(trip_id, write_numbered(tmp_path / "a.mp4", 2))
+    assert "Match the video" in recording.status.text() and not recording.start.isEnabled()
+    videos.mark(trip_id, 40, 0)
+    picture, seen = recording.video.picture, []
+    qtbot.waitUntil(lambda: picture.image is not None)
+    picture.changed.connect(lambda: picture.image and seen.append((picture.time_s, number_of(picture.image))))
+    qtbot.keyClick(recording.slider, Qt.Key.Key_9)
+    qtbot.keyClick(recording.slider, Qt.Key.Key_Space)
+    qtbot.waitUntil(lambda: "video is over" in recording.status.text())
+    ratings = page.store.ratings(trip_id).ratings
+    assert (ratings.time_s[0], ratings.time_s[-1], ratings.values[0]) == (40, 42, 1000)
+    assert len(seen) > 20 and np.median([abs(time_s - 40 - number / 25) for time_s, number in seen]) < 0.3
+
+
+def test_a_model_without_skill_shows_no_level_and_no_share(page, qtbot, settle):
+    noise = np.random.default_rng(1).uniform(0, 100, 40)
+    page.store.set_ratings(page.shown.record.id, Ratings.until(np.arange(40) * 15.0, noise, 600), "noise.csv")
+    page.train(["ann"])
+    settle()
+    assert "No level is shown" in page.standing.text and page.trip_view.high.value.text() == "–"
+    assert not page.trip_view.stretches.rows and " to " in page.trip_view.correlation.caption.text()
 
 
 def test_a_discarded_recording_leaves_no_ratings(page, recording, qtbot, settle, monkeypatch):
