@@ -167,6 +167,8 @@ class Decoder(QObject):
     def _on_status(self, status: _Status) -> None:
         if status == _Status.LoadedMedia and self._is_loading:
             self._is_loading = False
+            if self._wanted and not self._run_up_s:
+                self._sought_s = self._wanted[1]
             # A position given before the first pause spares decoding the file's first frame.
             if self._sought_s and not self._run_up_s:
                 self._player.setPosition(round(1000 * (self._sought_s + _SLACK_S)))

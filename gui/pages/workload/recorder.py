@@ -101,7 +101,8 @@ class Recorder(QDialog):
         self.video.moved.connect(self._seek)
         self.video.video_changed.connect(lambda: self._cue(self.timeline.cursor_s))
         self.video.picture.changed.connect(self._stop_without_picture)
-        self.show_speed.toggled.connect(lambda: (self._draw(), self.slider.setFocus()))
+        self.show_speed.toggled.connect(self._draw)
+        self.show_speed.toggled.connect(lambda: self.slider.setFocus())
         for widget in (self.slider, self.timeline):
             QShortcut(Qt.Key.Key_Space, widget, self.toggle).setContext(Qt.ShortcutContext.WidgetShortcut)
         for digit in range(10):

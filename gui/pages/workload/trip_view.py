@@ -43,8 +43,8 @@ class TripView(QWidget):
         figures = row(4, self.rated, self.high, self.correlation, self.accuracy, STRETCH, spacing=26)
         route_card = self._route_card = card((self.route, 1), self.key, title="Route by workload level")
         overlap_card = card(self.overlap, (self.stretches, 1), title="High workload and aggressive")
-        for each in (route_card, overlap_card):
-            each.setFixedWidth(270)
+        for side_card in (route_card, overlap_card):
+            side_card.setFixedWidth(270)
         side = column((route_card, 1), (overlap_card, 1), spacing=10)
         self.setLayout(row((card(figures, (self.timeline, 1), margin=8), 1), side, spacing=10))
         self.timeline.time_picked.connect(self._move_cursor)
@@ -89,11 +89,12 @@ class TripView(QWidget):
         self.accuracy.value.setText(_text(scores[0].accuracy if scores else None, "{:.0%}"))
         own, guessing = (scores[0], f"; guessing {scores[-1].accuracy:.0%}") if scores else (None, "")
         self.correlation.caption.setText(
-            "held-out correlation" + interval_text(own and own.correlation_interval, "\n{:z.2f} to {:z.2f}")
+            "held-out correlation"
+            + interval_text(own.correlation_interval if own else None, "\n{:z.2f} to {:z.2f}")
         )
         self.accuracy.caption.setText(
             "held-out levels right"
-            + interval_text(own and own.accuracy_interval, "\n{:.0%} to {:.0%}")
+            + interval_text(own.accuracy_interval if own else None, "\n{:.0%} to {:.0%}")
             + guessing
         )
 
@@ -116,6 +117,7 @@ def _workload_lanes(shown: ShownWorkload) -> list[Lane]:
     curves = {"inferred": np.where(trace.trusted, trace.estimate, np.nan)}
     if trace.trusted_share < 1:
         curves["untrusted"] = np.where(trace.trusted, np.nan, trace.estimate)
+    lanes: list[Lane]
     if np.isfinite(inferred.held_out).any():
         tested = "The test: each minute inferred by a model that had not seen it, rating points"
         lanes = [
