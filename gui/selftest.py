@@ -11,6 +11,7 @@ from roadjury.gui.shell.manual import Manual, manual_pages
 from roadjury.gui.shell.page_list import PAGES
 from roadjury.gui.shell.waiting import wait_until_idle
 from roadjury.gui.shell.window import MainWindow
+from roadjury.gui.video.selftest import check_video
 from roadjury.sessions.selftest import expect
 from roadjury.sessions.study import Study
 
@@ -31,6 +32,7 @@ def try_window(study: Path) -> str:
             notice = window.view.current.notice
             refusal = notice.text if notice.property("role") == "error" else ""
             expect(not errors and not refusal, f"the {entry.title} page: {errors or refusal}")
+        check_video()
         shown = [each for each in QApplication.topLevelWindows() if each.isVisible()]
         expect(len(shown) == 1, f"{len(shown)} windows are open")
         expect(manual_pages() and Manual(window).browser.toPlainText(), "the manual is missing")
@@ -38,4 +40,4 @@ def try_window(study: Path) -> str:
         window.close()
         dispose(window)
         sys.excepthook = usual_hook
-    return f"one window ({app.property('platformName')}), all {len(PAGES)} pages, and the manual"
+    return f"one window ({app.property('platformName')}), all {len(PAGES)} pages, a video and the manual"
