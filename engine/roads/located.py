@@ -25,10 +25,10 @@ class Located:
     """Of the map that it was matched to, if any."""
 
     def coverage(self) -> tuple[float, float]:
-        """The shares of the distance that were matched to a road, and to a road with a mapped limit."""
+        """The shares of the logged distance matched to a road, and to one with a mapped limit."""
         if not (self.track and self.roads.stretches):
             return 0.0, 0.0
-        step_m = abs(np.diff(self.track.path_m()))
+        step_m = np.where(self.track.gaps(), 0, abs(np.diff(self.track.path_m())))
         index = self.roads.index_at((self.track.time_s[1:] + self.track.time_s[:-1]) / 2)
         has_limit, total_m = ~np.isnan(self.roads.column("limit_kmh")[index]), max(step_m.sum(), 1e-9)
         return float(step_m[index >= 0].sum() / total_m), float(step_m[has_limit].sum() / total_m)
