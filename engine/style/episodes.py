@@ -16,6 +16,7 @@ from roadjury.engine.roads.classes import RoadClass
 from roadjury.engine.style.explain import BRAKING, CAUSES, SPEED, SWERVING, blame
 from roadjury.engine.style.verdicts import Verdicts
 
+PEAK_UNITS = _KMH, _MS2, _MS3, _SWING = "km/h", "m/s²", "m/s³", "m/s² side to side"
 _LASTS_WHILE = 0.6
 """An episode lasts while the size stays above this share of its threshold."""
 _MANOEUVRE_BREAK_S, _SPEEDING_BREAK_S = 2.0, 10.0
@@ -203,12 +204,12 @@ def _speed_peak(verdicts: Verdicts, stretch: _Stretch, rows: slice) -> _Peak:
     )
     worst = int(ratios.argmax())
     worst_kmh = float(speed_kmh[worst])
-    return _Peak(rows.start + worst, SPEED, worst_kmh, worst_kmh, "km/h", float(ratios[worst] ** 2))
+    return _Peak(rows.start + worst, SPEED, worst_kmh, worst_kmh, _KMH, float(ratios[worst] ** 2))
 
 
 def _manoeuvre_peak(verdicts: Verdicts, stretch: _Stretch, rows: slice) -> _Peak:
     trace, thresholds_ms2 = verdicts.windows.trace, verdicts.jury.profile.thresholds.peaks_ms2
-    peaks, unit = _peaks_or_swings(trace.only(rows)), "m/s²"
+    peaks, unit = _peaks_or_swings(trace.only(rows)), _MS2
     cause = (
         int((peaks / thresholds_ms2).max(axis=0).argmax()) + 1 if stretch.passes_threshold else stretch.cause
     )
@@ -217,11 +218,11 @@ def _manoeuvre_peak(verdicts: Verdicts, stretch: _Stretch, rows: slice) -> _Peak
         # Windows from a study of format 1 show swerving only as jerk.
         sizes, unit = (
             np.nan_to_num(verdicts.windows.features[verdicts.window_of_second[rows], SWERVING]),
-            "m/s³",
+            _MS3,
         )
     row = rows.start + int(sizes.argmax())
     if cause == SWERVING and sizes.max() == trace.swing_ms2[row] > trace.peaks_ms2[row, -1]:
-        unit = "m/s² side to side"
+        unit = _SWING
     since = trace.time_s.searchsorted(stretch.start_s - _LEAD_S)
     speed_kmh = trace.speed_kmh[min(since, row) : row + 1].max() if cause == BRAKING else trace.speed_kmh[row]
     size = float(sizes.max())

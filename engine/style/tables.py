@@ -203,6 +203,3 @@ def road_columns(limit_kmh: Any, source: Any, road_class: Any) -> dict[str, Any]
         "limit_source": named(source, [each.tag for each in LimitSource]),
         "road_class": named(road_class, [each.tag for each in RoadClass]),
     }
-
-
-_with_figures = with_figures
