@@ -2,7 +2,6 @@
 
 import random
 from collections.abc import Iterable, Mapping
-from typing import NamedTuple
 
 import numpy as np
 
@@ -10,19 +9,13 @@ from roadjury.engine.arrays import Ints
 from roadjury.engine.panel import short_form
 from roadjury.engine.panel.scale import UNRATED
 from roadjury.sessions.panel.judgements import MAX_COMMENT_LENGTH, Answer, Kind
-from roadjury.sessions.panel.store import Expert, PanelStore
+from roadjury.sessions.panel.roster import Expert
+from roadjury.sessions.panel.store import PanelStore, Sitting
 
 USUAL_CARD_S = 15.0
 _LONGEST_CARD_S = 120.0
 """A longer wait was a break."""
-
-
-class _Place(NamedTuple):
-    deck: tuple[int, ...]
-    """The rules on the cards, in this expert's order."""
-    position: int
-    """The card on show; past the last one comes the review."""
-    is_short: bool
+_PACE_CARDS = 16
 
 
 def shuffled(rules: list[int], expert: Expert, round_: int) -> list[int]:
@@ -39,14 +32,16 @@ class RatingSession:
         self._last_round = store.last_round()
         self.rules = store.round_rules(self.round)
         self.feedback = store.feedback(self.round)
-        self.earlier: Ints = store.log.latest([expert.id], self.round - 1).terms[0]
+        self.allows_short_form = self.round == 1 and not store.card_settings.requires_full_form
+        self._earlier = store.log.latest([expert.id], self.round - 1)
         self._key = (expert.id, self.round)
-        self._undo_steps: list[tuple[dict[int, Answer], _Place]] = []
-        saved = store.study.database.query("SELECT * FROM sitting WHERE expert = ? AND round = ?", self._key)
-        self.has_begun = bool(saved)
-        self._place = self._deal(is_short=False)
-        if saved:
-            self._place = _Place(tuple(saved[0]["deck"]), saved[0]["position"], bool(saved[0]["is_short"]))
+        self._undo_steps: list[tuple[dict[int, Answer], Sitting]] = []
+        saved = store.sitting(expert, self.round)
+        self.has_begun = saved is not None
+        self._place = saved or self._deal(is_short=False)
+        if self.is_short and not self.allows_short_form:
+            self._place = self._deal(is_short=False)
+            self._place = self._place._replace(position=self._first_open(0))
 
     def is_current(self) -> bool:
         """False once the expert has been removed, or another round opened."""
@@ -60,6 +55,11 @@ class RatingSession:
         """The rule on the card; None once the cards are through."""
         deck, position, _ = self._place
         return deck[position] if position < len(deck) else None
+
+    @property
+    def coming_rules(self) -> tuple[int, ...]:
+        """The rules of this card and of those after it."""
+        return self._place.deck[self._place.position :]
 
     @property
     def is_short(self) -> bool:
@@ -83,8 +83,11 @@ class RatingSession:
         return self.store.log.latest([self.expert.id], self.round).terms[0]
 
     def answer(self, rule: int) -> Answer:
-        standing = self.store.log.standing("expert = ? AND round = ? AND rule = ?", *self._key, rule)
-        return standing[0].answer if standing else Answer()
+        return self.store.log.answer(*self._key, rule)
+
+    def earlier_answer(self, rule: int) -> Answer:
+        """The answer that stood when this round opened, without its comment."""
+        return Answer(Kind(self._earlier.kinds[0, rule]), int(self._earlier.terms[0, rule]))
 
     def open_rules(self) -> list[int]:
         kinds = self.kinds
@@ -99,10 +102,7 @@ class RatingSession:
 
     def seconds_left(self) -> float:
         """At this expert's recent pace."""
-        times_us = self.store.study.database.query(
-            "SELECT made_us FROM judgement WHERE expert = ? AND round = ? ORDER BY 1 DESC LIMIT 16", self._key
-        )
-        gaps_s = -np.diff([row[0] for row in times_us]) / 1e6
+        gaps_s = np.abs(np.diff(self.store.log.recent_times_us(*self._key, _PACE_CARDS))) / 1e6
         gaps_s = gaps_s[(gaps_s > 0) & (gaps_s < _LONGEST_CARD_S)]
         done, total = self.progress()
         return (total - done) * (float(np.median(gaps_s)) if len(gaps_s) >= 3 else USUAL_CARD_S)
@@ -124,6 +124,7 @@ class RatingSession:
 
     def begin(self, *, is_short: bool) -> None:
         """Also changes from one form to the other, keeping every answer."""
+        is_short = is_short and self.allows_short_form
         if not self.has_begun or is_short != self.is_short:
             self._place, self.has_begun = self._deal(is_short), True
             self._undo_steps.clear()
@@ -180,15 +181,18 @@ class RatingSession:
         (kinds,), (terms,) = self.store.log.sheets([self.expert.id], self.round)
         return np.where(kinds == Kind.RATED, terms, UNRATED)
 
-    def _deal(self, is_short: bool) -> _Place:
+    def _deal(self, is_short: bool) -> Sitting:
         rules = self.rules
         if is_short:
             rules = sorted({*short_form.opening_rules(), *np.flatnonzero(self._own_ratings()).tolist()})
-        return _Place(tuple(shuffled(rules, self.expert, self.round)), 0, is_short)
+        return Sitting(tuple(shuffled(rules, self.expert, self.round)), 0, is_short)
+
+    def _first_open(self, start: int) -> int:
+        deck, kinds = self._place.deck, self.kinds
+        return next((at for at in range(start, len(deck)) if not kinds[deck[at]]), len(deck))
 
     def _go_to_open(self, start: int) -> None:
-        deck, kinds = self._place.deck, self.kinds
-        self._go_to(next((at for at in range(start, len(deck)) if not kinds[deck[at]]), len(deck)))
+        self._go_to(self._first_open(start))
 
     def _go_to(self, position: int) -> None:
         deck, (done, total) = self._place.deck, self.progress()
@@ -196,13 +200,8 @@ class RatingSession:
         if self.is_short and position == len(deck) and done < total and set(self.open_rules()) - set(deck):
             passed_over = [*deck, *np.flatnonzero(self.kinds).tolist()]
             deck = (*deck, short_form.next_rule(self._own_ratings(), passed_over))
-        self._place = _Place(deck, position, self.is_short)
+        self._place = Sitting(deck, position, self.is_short)
         self._save_place()
 
     def _save_place(self) -> None:
-        deck, position, is_short = self._place
-        with self.store.study.database.transaction() as changes:
-            changes.execute(
-                "INSERT OR REPLACE INTO sitting VALUES (?, ?, ?, ?, ?)",
-                (*self._key, is_short, bytes(deck), position),
-            )
+        self.store.save_sitting(self.expert, self.round, self._place)

@@ -1,78 +1,185 @@
 """An Excel sheet with drop-downs, for an expert who does not have the program."""
 
+from math import ceil
 from pathlib import Path
 from typing import Any
 
-from roadjury.engine.fuzzy.rules import INPUT_LABELS, RULE_LEVELS, TERM_LABELS
-from roadjury.engine.panel.scale import TERMS, term_label
-from roadjury.engine.panel.scenes import SpeedUnit, rule_scenes
-from roadjury.engine.text import counted
+from roadjury.engine.cards.deck import deck_for
+from roadjury.engine.cards.presentation import Presentation
+from roadjury.engine.cards.shapes import TICK_COUNT
+from roadjury.engine.cards.units import SpeedUnit
+from roadjury.engine.languages import ENGLISH, Language, capitalised
+from roadjury.engine.panel.scale import TERMS
+from roadjury.sessions.cards.answers import answer_label
+from roadjury.sessions.cards.vocabulary import COMMENT, YOUR_RATING
 from roadjury.sessions.export.table_files import workbook
-from roadjury.sessions.panel.judgements import Kind
+from roadjury.sessions.panel.judgements import Answer, Kind
 from roadjury.sessions.panel.packs import profile_label
 from roadjury.sessions.panel.rating_session import RatingSession, shuffled
 from roadjury.sessions.panel.rating_tables import ORIGIN_COLUMNS
-from roadjury.sessions.panel.store import Expert, PanelStore
+from roadjury.sessions.panel.roster import Expert
+from roadjury.sessions.panel.store import PanelStore
 
-_RATING = "Your rating"
-_CHOICES = [*(term_label(term) for term in TERMS), Kind.CANNOT_JUDGE.label]
-_HEADER_ROW = 3
-_GUIDE = (
-    "Each row is five seconds of driving. The figures are averages over that time, not peaks.",
-    f"Choose how calm or aggressive it is under “{_RATING}”, then save this file and send it back. "
-    "Comments may be shown to the panel, without your name.",
-)
+_CHOICES = [*(Answer(Kind.RATED, term) for term in TERMS.tolist()), Answer(Kind.CANNOT_JUDGE)]
+_TRACE_COLUMN, _GUIDE_COLUMNS = 4, 6
+_FACT_WIDTH, _TRACE_WIDTH, _VOTE_WIDTH, _TEXT_WIDTH = 29, 20, 4, 30
+"""In characters."""
+_GUIDE_CHARACTERS = 150
+"""What fits on one line across the `_GUIDE_COLUMNS`."""
+_LINE_PT, _MOST_ROW_PT = 15, 409
+_ACCENT, _TINT, _RULE, _MANY_VOTES = "#0f766e", "#dcf0ed", "#dfe4ea", "#5fb3a9"
+_CELL = {"text_wrap": True, "valign": "vcenter", "bottom": 1, "bottom_color": _RULE}
 
 
-def export_sheet(store: PanelStore, expert: Expert, unit: SpeedUnit, path: Path) -> None:
-    session, study = RatingSession(store, expert), store.study
-    columns = _cards(session, unit)
-    origin = dict(zip(ORIGIN_COLUMNS, (study.id, study.name, profile_label(study)), strict=True))
-    hidden = {"expert": expert.name, "expert_id": expert.id, "round": session.round, **origin}
-    rating_at, last_row = list(columns).index(_RATING), _HEADER_ROW + len(session.rules)
+def export_sheet(
+    store: PanelStore, expert: Expert, unit: SpeedUnit, path: Path, language: Language = ENGLISH
+) -> None:
+    """A row for each card of the expert's round, with the answers that they have given so far."""
+    deck = deck_for(store.study.profile, unit, store.card_settings.road_limit_kmh)
     with workbook(path) as book:
-        sheet, choices = book.add_worksheet("Ratings"), book.add_worksheet("Choices")
-        # A list written into the drop-down itself may have only 255 characters.
-        choices.write_column(0, 0, _CHOICES)
-        choices.hide()
-        cell = {"text_wrap": True, "valign": "vcenter", "bottom": 1, "bottom_color": "#dfe4ea"}
-        plain, to_fill = book.add_format(cell), book.add_format(cell | {"bg_color": "#dcf0ed"})
-        sheet.set_column(0, len(columns) - 1, 30)
-        sheet.set_column(len(columns), len(columns) + len(hidden) - 1, None, None, {"hidden": True})
-        title = f"{study.name}: round {session.round} for {expert.name}"
-        sheet.write(0, 0, title, book.add_format({"bold": True, "font_size": 14}))
-        sheet.write_column(1, 0, _GUIDE)
-        sheet.write_row(_HEADER_ROW, 0, [*columns, *hidden], book.add_format({"bold": True, "bottom": 2}))
-        for row, cells in enumerate(zip(*columns.values(), strict=True), start=_HEADER_ROW + 1):
-            for at, text in enumerate([*cells, *hidden.values()]):
-                sheet.write(row, at, text, to_fill if at == rating_at else plain)
-        drop_down = {"validate": "list", "source": f"=Choices!$A$1:$A${len(_CHOICES)}", "show_error": False}
-        sheet.data_validation(_HEADER_ROW + 1, rating_at, last_row, rating_at, drop_down)
-        sheet.freeze_panes(_HEADER_ROW + 1, 0)
+        _SheetWriter(book, RatingSession(store, expert), Presentation(deck, unit, language)).write()
+
+
+class _SheetWriter:
+    """The columns are the four inputs, a speed trace, the earlier round, and what the expert fills in."""
+
+    def __init__(self, book: Any, session: RatingSession, presentation: Presentation) -> None:
+        self._book, self._session, self._presentation = book, session, presentation
+        self._rules = shuffled(session.rules, session.expert, session.round)
+        self._sheet = book.add_worksheet(presentation.language.tr("Ratings"))
+        self._first_vote = _TRACE_COLUMN + 1
+        self._rating_column = self._first_vote + (len(TERMS) + 2 if session.feedback else 0)
+        study, expert = session.store.study, session.expert
+        origin = dict(zip(ORIGIN_COLUMNS, (study.id, study.name, profile_label(study)), strict=True))
+        self._hidden = {"expert": expert.name, "expert_id": expert.id, "round": session.round, **origin}
+
+    def write(self) -> None:
+        header_row = self._write_guide()
+        self._write_header(header_row)
+        self._write_cards(header_row + 1)
+        self._add_traces(header_row + 1)
+        self._add_drop_downs(header_row + 1)
+        sheet = self._sheet
         sheet.set_landscape()
         sheet.fit_to_pages(1, 0)
-        sheet.repeat_rows(_HEADER_ROW)
+        sheet.repeat_rows(header_row)
+        # A long briefing would fill the screen if it never scrolled away.
+        sheet.freeze_panes(0 if self._session.store.card_settings.briefing else header_row + 1, 0)
+
+    def _write_guide(self) -> int:
+        """Returns the first free row."""
+        session, language, tr = self._session, self._presentation.language, self._presentation.language.tr
+        place = tr("{study}, round {round}", study=session.store.study.name, round=session.round)
+        title = " · ".join(filter(None, (session.expert.name, place, language.provenance)))
+        self._sheet.write(0, 0, title, self._book.add_format({"bold": True, "font_size": 14}))
+        lines = [
+            tr("Each row is five seconds of simulated driving.") + " " + self._presentation.scale_note,
+            tr(
+                "Choose how calm or aggressive it is under “{column}”, then save this file and send it back. "
+                "Comments may be shown to the panel, without your name.",
+                column=tr(YOUR_RATING),
+            ),
+        ]
+        if session.feedback:
+            lines.append(
+                tr("The nine narrow columns count the panel's earlier votes. You do not have to agree.")
+            )
+        if briefing := session.store.card_settings.briefing:
+            lines.append(tr("From your facilitator") + f":\n{briefing}")
+        wrapped = self._book.add_format({"text_wrap": True, "valign": "top"})
+        for row, text in enumerate(lines, start=1):
+            self._sheet.set_row(row, _height_pt(text, _GUIDE_CHARACTERS))
+            self._sheet.merge_range(row, 0, row, _GUIDE_COLUMNS - 1, "", wrapped)
+            self._sheet.write(row, 0, text, wrapped)
+        return len(lines) + 1
+
+    def _write_header(self, row: int) -> None:
+        words, tr, sheet = self._presentation.words, self._presentation.language.tr, self._sheet
+        columns = [(capitalised(name), _FACT_WIDTH) for name in words.inputs]
+        columns.append((tr("Speed over five seconds"), _TRACE_WIDTH))
+        if self._session.feedback:
+            columns += [(words.term_label(term), _VOTE_WIDTH) for term in TERMS.tolist()]
+            columns += [(tr("The panel's comments"), _TEXT_WIDTH), (tr("Your earlier answer"), _TEXT_WIDTH)]
+            sheet.set_row(row, 8 * _LINE_PT)
+        columns += [(tr(YOUR_RATING), _TEXT_WIDTH), (tr(COMMENT), _TEXT_WIDTH)]
+        heading = {"bold": True, "bottom": 2, "text_wrap": True}
+        level = self._book.add_format(heading)
+        upright = self._book.add_format(heading | {"rotation": 90, "align": "center", "font_size": 9})
+        for at, (name, width) in enumerate(columns):
+            sheet.set_column(at, at, width)
+            sheet.write(row, at, name, upright if width == _VOTE_WIDTH else level)
+        sheet.write_row(row, len(columns), list(self._hidden))
+        sheet.set_column(len(columns), len(columns) + len(self._hidden) - 1, None, None, {"hidden": True})
+
+    def _write_cards(self, first_row: int) -> None:
+        session, words, sheet = self._session, self._presentation.words, self._sheet
+        plain, to_fill, count = (
+            self._book.add_format(_CELL | more)
+            for more in ({}, {"bg_color": _TINT}, {"align": "center", "bold": True})
+        )
+        for row, rule in enumerate(self._rules, start=first_row):
+            cells: list[tuple[object, Any]] = [(text, plain) for text in (*self._fact_cells(rule), None)]
+            if feedback := session.feedback.get(rule):
+                cells += [(votes or None, count) for votes in feedback.votes]
+                cells += [
+                    ("\n".join(feedback.comments), plain),
+                    (answer_label(session.earlier_answer(rule), words), plain),
+                ]
+            answer = session.answer(rule)
+            cells += [(answer_label(answer, words), to_fill), (answer.comment, plain)]
+            sheet.set_row(row, max(_height_pt(str(text), _TEXT_WIDTH) for text, _ in cells))
+            for at, (value, style) in enumerate(cells):
+                sheet.write(row, at, value, style)
+            sheet.write_row(row, len(cells), list(self._hidden.values()))
+        if session.feedback:
+            shading = {
+                "type": "2_color_scale",
+                "min_type": "num",
+                "min_value": 0,
+                "min_color": "#ffffff",
+                "max_color": _MANY_VOTES,
+            }
+            last_row, last_vote = first_row + len(self._rules) - 1, self._first_vote + len(TERMS) - 1
+            sheet.conditional_format(first_row, self._first_vote, last_row, last_vote, shading)
+
+    def _fact_cells(self, rule: int) -> list[str]:
+        """Each starts with its term and a colon, which is all that an import reads."""
+        facts = self._presentation.facts(rule)
+        cells = [
+            "\n".join(filter(None, (f"{each.level_name}:", each.comparison, each.figure))) for each in facts
+        ]
+        if missed := self._presentation.deck.card(rule).missed_inputs:
+            cells[missed[0]] += f"\n{self._presentation.warning(rule)}"
+        return cells
+
+    def _add_traces(self, first_row: int) -> None:
+        """A sparkline in each row, on one scale. Their speeds are on a hidden sheet."""
+        from xlsxwriter.utility import xl_range
+
+        data, unit = self._book.add_worksheet("Traces"), self._presentation.unit
+        data.hide()
+        for at, rule in enumerate(self._rules):
+            scene = self._presentation.scene(rule)
+            data.write_row(at, 0, unit.of(scene.drive.speed_ms).round(1).tolist())
+            line = {
+                "range": f"Traces!{xl_range(at, 0, at, TICK_COUNT - 1)}",
+                "series_color": _ACCENT,
+                "weight": 1.5,
+            }
+            scale = {"min": 0, "max": round(scene.axis_top_kmh / unit.kmh), "show_hidden": True}
+            self._sheet.add_sparkline(first_row + at, _TRACE_COLUMN, line | scale)
+
+    def _add_drop_downs(self, first_row: int) -> None:
+        # A list written into the drop-down itself may have only 255 characters.
+        choices = self._book.add_worksheet("Choices")
+        choices.write_column(0, 0, [answer_label(answer, self._presentation.words) for answer in _CHOICES])
+        choices.hide()
+        drop_down = {"validate": "list", "source": f"=Choices!$A$1:$A${len(_CHOICES)}", "show_error": False}
+        last_row = first_row + len(self._rules) - 1
+        self._sheet.data_validation(first_row, self._rating_column, last_row, self._rating_column, drop_down)
 
 
-def _cards(session: RatingSession, unit: SpeedUnit) -> dict[str, list[Any]]:
-    rules = shuffled(session.rules, session.expert, session.round)
-    scenes = rule_scenes(session.store.study.profile, unit)
-    answers = [session.answer(rule) for rule in rules]
-    columns = {
-        name.capitalize(): [
-            f"{TERM_LABELS[at][RULE_LEVELS[rule, at]].capitalize()}: {scenes[rule].anchors()[at]}"
-            for rule in rules
-        ]
-        for at, name in enumerate(INPUT_LABELS)
-    }
-    columns[_RATING] = [answer.label if answer.kind else "" for answer in answers]
-    columns["Comment"] = [answer.comment for answer in answers]
-    if session.feedback:
-        feedback = [session.feedback[rule] for rule in rules]
-        columns["You said before"] = [term_label(t) if t else "" for t in session.earlier[rules]]
-        columns["The panel said"] = [
-            ", ".join(f"{counted(n, 'vote')} for {t}" for t, n in zip(TERMS, each.votes, strict=True) if n)
-            for each in feedback
-        ]
-        columns["The panel's remarks"] = ["\n".join(each.comments) for each in feedback]
-    return columns
+def _height_pt(text: str, width: int) -> int:
+    """Of a row that shows all of `text`, wrapped at `width` characters."""
+    lines = sum(max(ceil(len(line) / width), 1) for line in text.split("\n"))
+    return min(_LINE_PT * lines + 3, _MOST_ROW_PT)

@@ -11,32 +11,20 @@ from roadjury.engine.fuzzy.rules import INPUT_TERMS, INPUTS, RULE_INDEX, describ
 from roadjury.engine.io.limits import MIB, check_count, check_size
 from roadjury.engine.io.table import Row, Table, name_key
 from roadjury.engine.io.table_files import open_tables, reading
+from roadjury.engine.messages import Message
 from roadjury.engine.panel.scale import TERM_COUNT, TERM_NAMES
+from roadjury.sessions.cards import vocabulary
 from roadjury.sessions.panel.judgements import MAX_COMMENT_LENGTH, MAX_ROUNDS, Answer, Kind
-from roadjury.sessions.panel.store import MAX_EXPERTS, MAX_NAME_LENGTH, tidy_name
+from roadjury.sessions.panel.roster import MAX_EXPERTS, MAX_NAME_LENGTH, tidy_name
 
 MAX_BYTES = 64 * MIB
 ORIGIN_COLUMNS = ("study_id", "study", "profile")
 
-_INPUT_NAMES = (
-    ("velocity", "speed"),
-    ("acceleration", "accel"),
-    ("deceleration", "decel", "braking"),
-    ("lateral jerk", "jerk", "swerving"),
-)
-_RATING_NAMES = ("driving style", "your rating", "rating", "style", "term", "answer")
-_COMMENT_NAMES = ("comment", "comments", "note", "notes")
+_MOST_PROBLEMS = 200
 _NOT_AN_EXPERT = re.compile(
     r"|column\d+|unnamed\d+|no|nr|id|index|row|rule(no|id|number)?|card"
     r"|n|count|mean|median|average|min|max|range|sd|std|consensus|description|notes?|comments?"
 )
-_SYNONYMS = {"light": "small", "low": "small", "strong": "large", "high": "large"}
-_INPUT_KEYS = [{name_key(term): term for term in terms} for terms in INPUT_TERMS]
-_ANSWERS = {"": Answer(), "na": Answer(), "nan": Answer(), "cannotjudge": Answer(Kind.CANNOT_JUDGE)} | {
-    key: Answer(Kind.RATED, term)
-    for term, name in enumerate(TERM_NAMES, start=1)
-    for key in (name_key(name), name_key(f"{term} {name}"))
-}
 
 
 @dataclass
@@ -58,15 +46,18 @@ def read_rating_file(path: Path) -> list[Submission]:
     with reading(path):
         check_size(str(path), path.stat().st_size, MAX_BYTES)
         tables = open_tables(path)
-        usable = [table for table in tables if not _why_not_ratings(table)]
+        reasons = [_why_not_ratings(table) for table in tables]
+        usable = [table for table, reason in zip(tables, reasons, strict=True) if not reason]
         if not usable:
-            raise InputError(f"{tables[0].source}: {_why_not_ratings(tables[0])}")
+            raise InputError(reasons[0] or Message("cards.no_ratings"), tables[0].source)
         readers = [_Reader(table, table.title if len(usable) > 1 else "") for table in usable]
     if problems := [problem for reader in readers for problem in reader.problems]:
-        raise InputError("\n".join(problems))
+        if len(problems) > _MOST_PROBLEMS:
+            problems[_MOST_PROBLEMS:] = [Message("cards.more_problems", count=len(problems) - _MOST_PROBLEMS)]
+        raise InputError(Message("cards.problems", problems=problems))
     submissions = [each for reader in readers for each in reader.submissions.values() if each.answers]
     if not submissions:
-        raise InputError(f"{path}: it holds no ratings.")
+        raise InputError(Message("cards.no_ratings"), path)
     check_count(str(path), len({each.name for each in submissions}), MAX_EXPERTS, "experts")
     return submissions
 
@@ -79,33 +70,26 @@ def is_rating_table(path: Path) -> bool:
     except InputError:
         return False
     return any(
-        _input_term(row.cells[table.find(*_INPUT_NAMES[0]) or 0], 0)
+        vocabulary.input_term(row.cells[vocabulary.input_columns(table)[0] or 0], 0)
         for table in tables
         if not _why_not_ratings(table)
         for row in islice(table.iter_rows(), 20)
     )
 
 
-def _why_not_ratings(table: Table) -> str | None:
-    if missing := [
-        name for name, also in zip(INPUTS, _INPUT_NAMES, strict=True) if table.find(*also) is None
-    ]:
-        return f"it has no column called {' or '.join(missing)}. A rating table needs {', '.join(INPUTS)}."
+def _why_not_ratings(table: Table) -> Message | None:
+    columns = vocabulary.input_columns(table)
+    if missing := [name for name, column in zip(INPUTS, columns, strict=True) if column is None]:
+        return Message("cards.missing_columns", missing=missing, needed=INPUTS)
     if table.find("value") is not None and table.find("style") is not None:
-        return "it holds a panel's consensus (value and style), not an expert's ratings."
+        return Message("cards.is_consensus")
     return None
-
-
-def _input_term(cell: str, which: int) -> str | None:
-    """A sheet's cells explain the term after a colon."""
-    key = name_key(cell.partition(":")[0])
-    return _INPUT_KEYS[which].get(_SYNONYMS.get(key, key))
 
 
 def _answer(cell: str) -> Answer | None:
     if (number := _whole_number(cell)) is not None:
         return Answer(Kind.RATED, number) if 1 <= number <= TERM_COUNT else None
-    return _ANSWERS.get(name_key(cell))
+    return vocabulary.worded_answer(cell)
 
 
 def _whole_number(cell: str) -> int | None:
@@ -119,14 +103,14 @@ def _whole_number(cell: str) -> int | None:
 class _Reader:
     def __init__(self, table: Table, sheet_name: str) -> None:
         self._table, self._sheet_name = table, sheet_name
-        self.problems: list[str] = []
+        self.problems: list[Message] = []
         self.submissions: dict[tuple[object, ...], Submission] = {}
         self._first_rows: dict[tuple[object, ...], dict[int, int]] = defaultdict(dict)
-        self._inputs = [table.find(*names) or 0 for names in _INPUT_NAMES]
+        self._inputs = [column or 0 for column in vocabulary.input_columns(table)]
         self._extras = {name: table.find(name) for name in ("expert_id", "round", "kind", *ORIGIN_COLUMNS)}
         self._extras |= {
             "expert": table.find("expert", "rater", "name"),
-            "comment": table.find(*_COMMENT_NAMES),
+            "comment": vocabulary.comment_column(table),
         }
         self._ratings = self._rating_columns()
         for row in table.rows:
@@ -135,7 +119,7 @@ class _Reader:
     def _rating_columns(self) -> list[int]:
         table = self._table
         keys = [name_key(name) for name in table.names]
-        if (named := table.find(*_RATING_NAMES)) is not None:
+        if (named := vocabulary.rating_column(table)) is not None:
             columns = [named]
         else:
             taken = {*self._inputs, *self._extras.values()}
@@ -147,16 +131,13 @@ class _Reader:
                 and any(row.cells[at] for row in table.rows)
             ]
         if not columns:
-            raise InputError(f"{table.source}: no column holds ratings. Call it driving_style or rating.")
+            raise InputError(Message("cards.no_rating_column"), table.source)
         for at in (*self._inputs, *columns):
             if keys.count(keys[at]) > 1:
-                raise InputError(f'{table.source}: two columns are called "{table.names[at]}". Rename one.')
+                raise InputError(Message("cards.column_twice", name=table.names[at]), table.source)
         for at in columns if len(columns) > 1 else ():
             if not any(_answer(row.cells[at]) for row in table.rows if row.cells[at]):
-                raise InputError(
-                    f'{table.source}: column "{table.names[at]}" holds no ratings from 1 to 9. If it is not '
-                    'an expert\'s, remove it or call it "notes".'
-                )
+                raise InputError(Message("cards.column_without_ratings", name=table.names[at]), table.source)
         return columns
 
     def _read(self, row: Row) -> None:
@@ -168,7 +149,7 @@ class _Reader:
         comment = "" if is_wide else self._text(row, "comment", MAX_COMMENT_LENGTH)
         for at in self._ratings:
             if (answer := _answer(row.cells[at])) is None:
-                cause = f'"{row.cells[at]}" is not a rating. Use 1 to 9, or a term such as "{TERM_NAMES[1]}".'
+                cause = Message("cards.not_a_rating", cell=row.cells[at], example=TERM_NAMES[1])
                 self._complain(row, at, cause)
             elif rule is not None and (answer.kind or comment):
                 if answer.term and name_key(self._text(row, "kind")) == name_key(Kind.ACCEPTED_PROPOSAL.name):
@@ -178,7 +159,7 @@ class _Reader:
 
     def _is_footer(self, row: Row) -> bool:
         """A remark or a row of totals: it names no rule, and no rating is lost with it."""
-        if any(_input_term(row.cells[at], which) for which, at in enumerate(self._inputs)):
+        if any(vocabulary.input_term(row.cells[at], which) for which, at in enumerate(self._inputs)):
             return False
         is_total = any(name_key(cell) in ("total", "sum", "mean", "average") for cell in row.cells)
         return is_total or not any(name_key(row.cells[at]) for at in self._ratings)
@@ -194,16 +175,14 @@ class _Reader:
         earlier = self.submissions[key].answers.setdefault(rule, answer)
         first_row = self._first_rows[key].setdefault(rule, row.number)
         if earlier != answer:
-            self._complain(
-                row, at, f"row {first_row} answers the same rule ({describe_rule(rule)}) differently."
-            )
+            self._complain(row, at, Message("cards.answered_twice", row=first_row, rule=describe_rule(rule)))
 
     def _rule(self, row: Row) -> int | None:
         cells = [row.cells[at] for at in self._inputs]
-        terms = [_input_term(cell, which) for which, cell in enumerate(cells)]
+        terms = [vocabulary.input_term(cell, which) for which, cell in enumerate(cells)]
         for at, term, allowed in zip(self._inputs, terms, INPUT_TERMS, strict=True):
             if term is None:
-                self._complain(row, at, f'"{row.cells[at]}" is not one of {", ".join(allowed)}.')
+                self._complain(row, at, Message("cards.not_a_term", cell=row.cells[at], terms=allowed))
         return RULE_INDEX.get(tuple(map(str, terms)))
 
     def _round(self, row: Row) -> int | None:
@@ -212,23 +191,24 @@ class _Reader:
             return number
         if text:
             self._complain(
-                row, self._extras["round"] or 0, f'"{text}" is not a round from 1 to {MAX_ROUNDS}.'
+                row, self._extras["round"] or 0, Message("cards.not_a_round", cell=text, most=MAX_ROUNDS)
             )
         return None
 
     def _expert_name(self, row: Row) -> str:
         name, at = self._text(row, "expert", MAX_NAME_LENGTH), self._extras["expert"]
         if at is not None and not name:
-            self._complain(row, at, "the expert's name is missing.")
+            self._complain(row, at, Message("cards.no_name"))
         return name or self._sheet_name
 
     def _text(self, row: Row, column: str, longest: int = 200) -> str:
         if (at := self._extras[column]) is None:
             return ""
         if len(row.cells[at]) > longest:
-            self._complain(row, at, f"it is longer than {longest:,} characters.")
+            self._complain(row, at, Message("cards.too_long", most=longest))
         # Exports put an apostrophe before text that a spreadsheet would take for a formula.
         return re.sub(r"^'(?=[=+\-@])", "", row.cells[at])
 
-    def _complain(self, row: Row, column: int, cause: str) -> None:
-        self.problems.append(str(self._table.error(row, column, cause)))
+    def _complain(self, row: Row, column: int, cause: Message) -> None:
+        place = {"source": self._table.source, "row": row.number, "column": self._table.names[column]}
+        self.problems.append(Message("cards.cell", cause=cause, **place))

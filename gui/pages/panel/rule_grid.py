@@ -4,10 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from PySide6.QtCore import QEvent, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QHelpEvent, QKeyEvent, QMouseEvent, QPaintEvent
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QHelpEvent, QKeyEvent, QMouseEvent, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 
-from roadjury.engine.fuzzy.rules import INPUT_LABELS, RULE_COUNT, RULE_LEVELS, TERM_LABELS, describe_rule
+from roadjury.engine.cards.words import Words, words_in
+from roadjury.engine.fuzzy.rules import RULE_COUNT, RULE_LEVELS
+from roadjury.engine.languages import ENGLISH, capitalised
 from roadjury.engine.panel.scale import term_label
 from roadjury.gui.pages.panel.paint import RIGHT, Canvas, term_colour, tint
 from roadjury.gui.widgets.basics import tip
@@ -17,8 +19,9 @@ from roadjury.sessions.panel.judgements import Kind
 _PLACES = [(3 * accel + decel, 3 * speed + jerk) for speed, accel, decel, jerk in RULE_LEVELS.tolist()]
 _RULE_AT = {place: rule for rule, place in enumerate(_PLACES)}
 _ROWS, _COLUMNS = 9, 15
-_LEFT, _TOP, _GAP, _EDGE = 130, 40, 7, 4
-_SHORT_SIZES = ("light", "med.", "str.")
+_ROW_TITLES, _TOP, _GAP, _EDGE = 44, 40, 7, 4
+_VOTES_SHARE = 0.45
+"""Of a cell's height, for its votes."""
 _STEPS = {Qt.Key.Key_Left: (0, -1), Qt.Key.Key_Right: (0, 1), Qt.Key.Key_Up: (-1, 0), Qt.Key.Key_Down: (1, 0)}
 
 
@@ -32,6 +35,17 @@ class Cell:
     badge: str = ""
     """One character that draws the eye."""
     dashed: bool = False
+    is_faint: bool = False
+    votes: tuple[int, ...] = ()
+    """A count for each of the nine terms, drawn as small bars under the text."""
+
+
+def text_width(text: str, size: int) -> float:
+    """In pixels, about as `Canvas.text` draws it."""
+    font = QFont()
+    font.setPixelSize(size)
+    font.setBold(size >= 13)
+    return QFontMetricsF(font).horizontalAdvance(text)
 
 
 def answer_cell(kind: int, term: int) -> Cell:
@@ -48,8 +62,11 @@ def pale_cell(term: int, why: str, *, dashed: bool = True) -> Cell:
 class RuleGrid(QWidget):
     selected = Signal(int)
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, words: Words | None = None) -> None:
         super().__init__(accessibleName=name)
+        self._words = words = words or words_in(ENGLISH)
+        self._row_names = [words.phrase(2, level) for level in range(3)]
+        self._left = _ROW_TITLES + round(max(text_width(each, 11) for each in self._row_names))
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.setMinimumSize(500, 230)
@@ -102,53 +119,68 @@ class RuleGrid(QWidget):
                     _paint_badge(canvas, self.box(rule), cell.badge)
 
     def _paint_headings(self, canvas: Canvas) -> None:
-        c = colours()
-        speed, accel, decel, jerk = (name.capitalize() for name in INPUT_LABELS)
-        for line, name in enumerate((speed, jerk)):
-            canvas.text(QRectF(0, 19 * line, _LEFT - 6, 18), f"{name} ›", c.muted, 11, RIGHT)
+        c, words = colours(), self._words
+        for line, name in enumerate((words.inputs[0], words.inputs[3])):
+            canvas.text(
+                QRectF(0, 19 * line, self._left - 6, 18), f"{capitalised(name)} ›", c.muted, 11, RIGHT
+            )
+        has_room = max(text_width(size, 10) for size in words.levels[3]) < self._box(0, 0).width()
         for column in range(_COLUMNS):
-            box, size = self._box(0, column), TERM_LABELS[3][column % 3]
-            short = size if box.width() > 42 else _SHORT_SIZES[column % 3]
+            box, size = self._box(0, column), words.levels[3][column % 3]
+            short = size if has_room or len(size) <= 5 else f"{size[:3]}."
             canvas.text(QRectF(box.x() - 4, 19, box.width() + 8, 18), short, c.muted, 10)
             if column % 3 == 0:
-                title = TERM_LABELS[0][column // 3].capitalize()
+                title = capitalised(words.levels[0][column // 3])
                 canvas.text(QRectF(box.x(), 0, 3 * box.width(), 18), title, c.text, 13)
         for row in range(_ROWS):
             box = self._box(row, 0)
-            beside = QRectF(0, box.y(), _LEFT - 6, box.height())
-            canvas.text(beside, f"{TERM_LABELS[2][row % 3]} {decel.lower()}", c.muted, 11, RIGHT)
+            canvas.text(
+                QRectF(0, box.y(), self._left - 6, box.height()), self._row_names[row % 3], c.muted, 11, RIGHT
+            )
             if row % 3 == 1:
                 canvas.save()
                 canvas.translate(0, box.center().y())
                 canvas.rotate(-90)
-                canvas.text(QRectF(-50, 0, 100, 16), TERM_LABELS[1][row // 3].capitalize(), c.text, 13)
-                canvas.text(QRectF(-50, 15, 100, 14), accel.lower(), c.muted, 11)
+                canvas.text(QRectF(-50, 0, 100, 16), capitalised(words.levels[1][row // 3]), c.text, 13)
+                canvas.text(QRectF(-50, 15, 100, 14), words.inputs[1], c.muted, 11)
                 canvas.restore()
 
     def _box(self, row: int, column: int) -> QRectF:
-        width = (self.width() - _LEFT - _EDGE - 4 * _GAP) / _COLUMNS
+        width = (self.width() - self._left - _EDGE - 4 * _GAP) / _COLUMNS
         height = (self.height() - _TOP - _EDGE - 2 * _GAP) / _ROWS
-        left, top = _LEFT + column * width + column // 3 * _GAP, _TOP + row * height + row // 3 * _GAP
+        left, top = self._left + column * width + column // 3 * _GAP, _TOP + row * height + row // 3 * _GAP
         return QRectF(left, top, width, height)
 
     def _rule_at(self, x: float, y: float) -> int | None:
         return next((rule for rule in range(RULE_COUNT) if self.box(rule).contains(x, y)), None)
 
     def _describe(self, rule: int) -> str:
-        return f"{describe_rule(rule).capitalize()}:\n{self.cells[rule].hint}"
+        return f"{capitalised(self._words.describe_rule(rule))}:\n{self.cells[rule].hint}"
 
 
 def _paint_cell(canvas: Canvas, box: QRectF, cell: Cell) -> None:
     fill = cell.fill or QColor(colours().window)
-    ink = ink_on(fill)
+    ink = QColor(colours().faint) if cell.is_faint else ink_on(fill)
     canvas.block(box, fill)
+    text_box = box.adjusted(0, 0, 0, -_VOTES_SHARE * box.height() * bool(cell.votes))
+    if cell.votes:
+        _paint_votes(canvas, box.adjusted(1, text_box.height(), -1, -1), cell.votes)
     if cell.dashed:
         canvas.outline(box.adjusted(0.5, 0.5, -0.5, -0.5), colours().muted, dashed=True)
     if cell.note and box.height() >= 28:
         canvas.text(box.translated(0, -5), cell.text, ink, 13)
         canvas.text(box.translated(0, 8), cell.note, ink, 9)
     else:
-        canvas.text(box, cell.text, ink, 13)
+        canvas.text(text_box, cell.text, ink, 13)
+
+
+def _paint_votes(canvas: Canvas, box: QRectF, votes: Sequence[int]) -> None:
+    canvas.block(box, colours().surface, 2)
+    width, scale = (box.width() - 2) / len(votes), (box.height() - 2) / max(*votes, 1)
+    for index, count in enumerate(votes):
+        height = max(count * scale, 2 if count else 1)
+        bar = QRectF(box.x() + 1.5 + index * width, box.bottom() - height, width - 1, height)
+        canvas.block(bar, term_colour(index + 1) if count else colours().border, 0)
 
 
 def _paint_badge(canvas: Canvas, box: QRectF, badge: str) -> None:

@@ -1,28 +1,31 @@
 """The parts that the cards and the review share: the four facts of a rule, the nine terms, the comment."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPaintEvent
-from PySide6.QtWidgets import QAbstractButton, QLineEdit, QSizePolicy, QWidget
+from PySide6.QtWidgets import QAbstractButton, QLineEdit, QPushButton, QSizePolicy, QWidget
 
-from roadjury.engine.fuzzy.rules import INPUT_LABELS, RULE_LEVELS, TERM_LABELS
-from roadjury.engine.panel.scale import TERMS, term_label, term_name
-from roadjury.engine.panel.scenes import Scene
+from roadjury.engine.cards.presentation import Fact
+from roadjury.engine.cards.words import Words
+from roadjury.engine.fuzzy.rules import GRID_SHAPE
+from roadjury.engine.languages import ENGLISH, Language, capitalised
+from roadjury.engine.panel.scale import TERMS, term_label
 from roadjury.gui.pages.panel.paint import TOP, Canvas, term_colour, tint
-from roadjury.gui.widgets.basics import STRETCH, column, label, row
+from roadjury.gui.pages.rating.keys import is_enter
+from roadjury.gui.widgets.basics import STRETCH, button, column, label, row
 from roadjury.gui.widgets.theme import colours, ink_on
 from roadjury.sessions.panel.judgements import MAX_COMMENT_LENGTH
 
-_ROOMY_WIDTH = 122
+_ROOMY_WIDTH = 135
 """Of a term's button, in pixels. Below it, the longest term needs smaller type to fit on two lines."""
 
 
-def term_of_key(event: QKeyEvent) -> int | None:
-    """0 to 9. A key that is held down answers once."""
-    digit = event.key() - Qt.Key.Key_0
-    is_plain = not event.modifiers() & (Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier)
-    return digit if 0 <= digit <= 9 and is_plain and not event.isAutoRepeat() else None
+def side_button(text: str, on_click: Callable[[], object]) -> QPushButton:
+    """A button that a click does not give the focus, so that the keys stay with the card."""
+    widget = button(text, on_click)
+    widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    return widget
 
 
 class _Steps(QWidget):
@@ -41,39 +44,42 @@ class _Steps(QWidget):
                 canvas.block(QRectF(9 * step, 24 - height, 6, height), colour, 2)
 
 
-class Fact(QWidget):
-    """One of a rule's four inputs: its name, its level and a comparison."""
+class FactView(QWidget):
+    """One of a rule's four inputs: its name, its level, and what the drive does."""
 
     def __init__(self, which: int, *, compact: bool = False) -> None:
         super().__init__()
-        self._which = which
-        self._steps = _Steps(len(TERM_LABELS[which]))
-        self.level, self.anchor = (
-            label(role="heading" if compact else "hero"),
-            label(role="muted"),
-        )
-        name = label(INPUT_LABELS[which].capitalize(), "muted" if compact else "heading")
+        self._steps = _Steps(GRID_SHAPE[which])
+        self.name = label(role="muted" if compact else "heading")
+        self.level = label(role="heading" if compact else "title")
+        self.comparison, self.figure = label(role="caption" if compact else ""), label(role="caption")
         if compact:
-            self.anchor.setProperty("role", "caption")
-            words = column(row(name, self.level, STRETCH, spacing=5), self.anchor, spacing=0)
+            words = column(row(self.name, self.level, STRETCH, spacing=5), self.comparison, spacing=0)
             self.setLayout(row((words, 1), self._steps))
         else:
-            self.anchor.setStyleSheet("font-size: 14px")
-            self.setLayout(column(name, row(self._steps, self.level, STRETCH), self.anchor, spacing=0))
+            level = row(self._steps, self.level, STRETCH)
+            self.setLayout(column(self.name, level, self.comparison, self.figure, spacing=1))
+        # The columns keep their places from card to card, whatever their texts.
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 
-    def show_rule(self, rule: int, scene: Scene) -> None:
-        self._steps.level = level = int(RULE_LEVELS[rule, self._which])
+    def show_fact(self, fact: Fact) -> None:
+        self._steps.level = fact.level
         self._steps.update()
-        self.level.setText(TERM_LABELS[self._which][level].capitalize())
-        self.anchor.setText(scene.anchors()[self._which])
+        self.name.setText(fact.name)
+        self.level.setText(fact.level_name)
+        self.comparison.setText(fact.comparison)
+        self.figure.setText(fact.figure)
 
 
 class _TermButton(QAbstractButton):
-    def __init__(self, term: int) -> None:
+    def __init__(self, term: int, words: Words) -> None:
         super().__init__()
-        self.setAccessibleName(term_label(term))
+        self.setAccessibleName(words.term_label(term))
+        if words.language != ENGLISH:
+            self.setToolTip(f"{ENGLISH.name}: {term_label(term)}")
+        self.name = capitalised(words.term(term))
         self.term, self.is_chosen = term, False
-        self.setFixedHeight(82)
+        self.setFixedHeight(78)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setAttribute(Qt.WidgetAttribute.WA_Hover)
@@ -91,13 +97,13 @@ class _TermButton(QAbstractButton):
             canvas.block(box, tint(colour, strength), 8)
             is_marked = self.is_chosen or self.hasFocus()
             canvas.outline(box, c.text if is_marked else c.control, 2 if is_marked else 1, 8)
-            key = QRectF(box.center().x() - 15, 8, 30, 28)
+            key = QRectF(box.center().x() - 15, 7, 30, 28)
             canvas.block(key, colour, 6)
             canvas.text(key, str(self.term), ink_on(colour), 17)
             is_main = self.term in (1, 5, 9)
-            words = box.adjusted(3, 41, -3, 0)
+            words = box.adjusted(5, 38, -5, 0)
             size = 14 if is_main else 12 if self.width() >= _ROOMY_WIDTH else 11
-            canvas.text(words, term_name(self.term).capitalize(), c.text, size, TOP)
+            canvas.text(words, self.name, c.text, size, TOP)
 
 
 class TermBar(QWidget):
@@ -105,17 +111,17 @@ class TermBar(QWidget):
 
     chosen = Signal(int)
 
-    def __init__(self) -> None:
+    def __init__(self, words: Words) -> None:
         super().__init__()
-        self.buttons: Sequence[_TermButton] = [_TermButton(term) for term in TERMS.tolist()]
-        for button in self.buttons:
-            button.clicked.connect(lambda _=False, term=button.term: self.chosen.emit(term))
-        self.setLayout(row(*((button, 1) for button in self.buttons), spacing=5))
+        self.buttons: Sequence[_TermButton] = [_TermButton(term, words) for term in TERMS.tolist()]
+        for each in self.buttons:
+            each.clicked.connect(lambda _=False, term=each.term: self.chosen.emit(term))
+        self.setLayout(row(*((each, 1) for each in self.buttons), spacing=5))
 
     def mark(self, term: int) -> None:
-        for button in self.buttons:
-            button.is_chosen = button.term == term
-            button.update()
+        for each in self.buttons:
+            each.is_chosen = each.term == term
+            each.update()
 
 
 class CommentBox(QLineEdit):
@@ -123,10 +129,10 @@ class CommentBox(QLineEdit):
 
     committed = Signal(str)
 
-    def __init__(self, home: QWidget) -> None:
+    def __init__(self, home: QWidget, language: Language) -> None:
         """The keys go back to `home` afterwards."""
-        super().__init__(placeholderText="Add a comment (C)")
-        self.setAccessibleName("Comment")
+        super().__init__(placeholderText=language.tr("Add a comment (C)"))
+        self.setAccessibleName(language.tr("Comment"))
         self.setMaxLength(MAX_COMMENT_LENGTH)
         self._home = home
         self.editingFinished.connect(self.commit)
@@ -137,7 +143,7 @@ class CommentBox(QLineEdit):
             self.committed.emit(self.text())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Escape):
+        if is_enter(event) or event.key() == Qt.Key.Key_Escape:
             self.commit()
             self._home.setFocus()
         else:

@@ -4,6 +4,7 @@ import pytest
 from roadjury.engine.panel.short_form import replay
 from roadjury.engine.panel.simulated import simulate_ratings
 from roadjury.sessions.panel.judgements import Answer, Kind
+from roadjury.sessions.panel.protocol import CardSettings
 from roadjury.sessions.panel.rating_session import RatingSession
 from roadjury.sessions.study import Study
 
@@ -118,3 +119,13 @@ def test_proposals_owe_nothing_to_other_experts(store):
     rate_all(later, truth)
     assert later.proposals() == proposals
     assert later.feedback == {}
+
+
+def test_requiring_the_full_form_ends_a_short_one_and_keeps_its_answers(store):
+    truth, session = simulate_ratings(1)[0], begun(store, is_short=True)
+    rate_all(session, truth)
+    store.card_settings = CardSettings(requires_full_form=True)
+    session = RatingSession(store, session.expert)
+    session.begin(is_short=True)
+    assert (session.progress(), session.proposals()) == ((45, 135), {})
+    assert len(rate_all(session, truth)) == 90

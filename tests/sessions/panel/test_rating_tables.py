@@ -1,22 +1,18 @@
 import random
-import zipfile
 
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from python_calamine import CalamineWorkbook
 
 from roadjury.engine.errors import InputError
 from roadjury.engine.fuzzy.rules import INPUTS, RULES
 from roadjury.engine.panel.scale import term_label, term_name
-from roadjury.engine.panel.scenes import MPH
 from roadjury.engine.panel.simulated import simulate_ratings
-from roadjury.sessions.export.table_files import workbook, write_table, write_workbook
+from roadjury.sessions.export.table_files import write_table, write_workbook
 from roadjury.sessions.panel.export import ratings_table, rules_table
 from roadjury.sessions.panel.judgements import Answer, Kind
 from roadjury.sessions.panel.rating_import import IfDifferent, import_delivery, read_panel
-from roadjury.sessions.panel.rating_sheet import export_sheet
 from roadjury.sessions.panel.rating_sources import holds_ratings, read_delivery
 from roadjury.sessions.study import Study
 
@@ -74,7 +70,7 @@ def test_a_wide_table_has_an_expert_in_each_column(tmp_path, suffix):
 
 
 def test_an_expert_on_another_scale_is_not_silently_left_out(tmp_path):
-    write_table(tmp_path / "panel.csv", {**RULE_COLUMNS, "Anna": TRUTH[0], "Ben": ["ruhig"] * 135})
+    write_table(tmp_path / "panel.csv", {**RULE_COLUMNS, "Anna": TRUTH[0], "Ben": ["rustig"] * 135})
     with pytest.raises(InputError, match='column "Ben" holds no ratings'):
         read_panel([tmp_path / "panel.csv"])
 
@@ -142,36 +138,26 @@ def test_exported_ratings_have_pseudonyms_and_import_whole(tmp_path, store, suff
     assert {each.rule: each.answer for each in other.log.select("round = 2")} == answers
 
 
-def fill_in(path, rating):
-    sheet = CalamineWorkbook.from_path(path).get_sheet_by_name("Ratings", load_merged_cells=False)
-    rows = sheet.to_python()
-    with workbook(path) as book:
-        sheet = book.add_worksheet()
-        for at, cells in enumerate(rows):
-            sheet.write_row(at, 0, [*cells[:4], rating, *cells[5:]] if at > 3 else cells)
-    return rows
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Tempo;Beschleunigen;Bremsen;Lenken;Bewertung\n"
+        "sehr schnell;leicht;stark;mittel;eher ruhig als GEMÄSSIGT",
+        "velocidad,aceleracion,frenada,giro,valoracion\n"
+        "muy rapida,suave,fuerte,media,mas tranquilo que moderado",
+        "Vitesse;Accélération;Freinage;Écart;Évaluation\ntrès rapide;léger;forte;moyen;plus calme que modéré",
+        f"{HEADER}muito rápida,leve,forte,médio,2 mais calmo que moderado",
+    ],
+)
+def test_a_table_may_use_the_cards_languages_with_or_without_accents(tmp_path, text):
+    (path := tmp_path / "anna.csv").write_text(text, encoding="utf-8")
+    [ratings] = read_panel([path]).ratings
+    assert {RULES[rule]: ratings[rule] for rule in np.flatnonzero(ratings)} == {
+        ("very_fast", "small", "large", "medium"): 2
+    }
 
 
-def test_an_experts_sheet_has_drop_downs_and_returns_to_its_expert_and_round(tmp_path, store):
-    anna, path = store.add_expert("Anna"), tmp_path / "sheet.xlsx"
-    export_sheet(store, anna, MPH, path)
-    assert b"<formula1>Choices!$A$1:$A$10" in zipfile.ZipFile(path).read("xl/worksheets/sheet1.xml")
-    assert " mph" in fill_in(path, "2 more calm than moderate")[4][0]
-    store.rename(anna, "Anna Berg")
-    assert bring(store, path) == [135]
-
-    store.open_round([5, 6])
-    export_sheet(store, store.expert(anna.id), MPH, path)
-    assert fill_in(path, 8)[4][6:8] == ["2 more calm than moderate", "1 vote for 2"]
-    assert bring(store, path) == [2]
-    assert store.panel().ratings[:, 4:8].tolist() == [[2, 8, 8, 2]]
-    other = Study.create(tmp_path / "other.roadjury")
-    assert "another study" in read_delivery(other, [path]).refusals[0]
-
-
-@pytest.mark.parametrize("rated", [1, 135])
-def test_a_sheet_carries_the_answers_so_far_and_reads_back_as_written(tmp_path, store, rated):
-    ratings = np.where(np.arange(135) < rated, TRUTH[0], 0)
-    export_sheet(store, store.add_expert("Anna", ratings), MPH, tmp_path / "sheet.xlsx")
-    assert bring(store, tmp_path / "sheet.xlsx") == [0]
-    assert (read_panel([tmp_path / "sheet.xlsx"]).ratings == ratings).all()
+def test_a_flood_of_problems_is_cut_short(tmp_path):
+    (path := tmp_path / "anna.csv").write_text(HEADER + "slow,small,small,small,12\n" * 1000)
+    with pytest.raises(InputError, match="and 800 more problems"):
+        read_panel([path])

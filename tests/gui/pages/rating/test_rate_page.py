@@ -6,7 +6,7 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication, QInputDialog
 
-from roadjury.engine.panel.scenes import MPH
+from roadjury.engine.cards.units import MPH
 from roadjury.engine.panel.simulated import simulate_ratings
 from roadjury.gui.pages.rating.card_view import CardView
 from roadjury.gui.pages.rating.desk import open_pack
@@ -15,36 +15,11 @@ from roadjury.gui.pages.rating.sheets import Farewell, Lobby
 from roadjury.gui.widgets import dialogs
 from roadjury.sessions.panel.judgements import Answer, Kind
 from roadjury.sessions.panel.packs import Pack, export_pack
+from roadjury.sessions.panel.protocol import CardSettings
 from roadjury.sessions.panel.store import LIVE
 from roadjury.sessions.study import Study
 
 Key, LEFT_BUTTON = Qt.Key, Qt.MouseButton.LeftButton
-
-
-@pytest.fixture
-def press(window, qtbot):
-    """Types at whatever has the focus, as a user does."""
-
-    def type_keys(*keys):
-        for key in keys:
-            QApplication.processEvents()
-            (qtbot.keyClicks if isinstance(key, str) else qtbot.keyClick)(window.focusWidget(), key)
-
-    return type_keys
-
-
-@pytest.fixture
-def page(window):
-    window.workspace.panel.add_expert("Anna")
-    window.workspace.go_to("rate")
-    return window.view.page("rate")
-
-
-@pytest.fixture
-def session(page, press):
-    """Anna at her first real card, in rating mode."""
-    press(Key.Key_Return, Key.Key_Return, "555")
-    return page.desk.session
 
 
 def test_practice_cards_do_not_count_and_no_term_is_preselected(window, page, session):
@@ -95,9 +70,9 @@ def test_a_half_typed_comment_stays_with_its_card(window, page, session, press, 
 
 
 def test_cards_can_be_in_mph(page, session, qtbot):
-    qtbot.keyClick(page.unit, Key.Key_Down)
-    assert page.unit.value == MPH
-    assert " mph" in page.view.facts[0].anchor.text()
+    qtbot.keyClick(page.toolbar.unit, Key.Key_Down)
+    assert page.toolbar.unit.value == MPH
+    assert " mph" in page.view.facts[0].comparison.text()
 
 
 def test_only_the_facilitators_pin_ends_rating_mode(window, page, press, qtbot, monkeypatch):
@@ -105,7 +80,7 @@ def test_only_the_facilitators_pin_ends_rating_mode(window, page, press, qtbot, 
     press(Key.Key_Return)
     for typed, stays_hidden in (("1111", True), ("2468", False)):
         monkeypatch.setattr(QInputDialog, "getText", lambda *_, typed=typed: (typed, True))
-        qtbot.mouseClick(page.leave_button, LEFT_BUTTON)
+        qtbot.mouseClick(page.toolbar.leave_button, LEFT_BUTTON)
         assert window.view.sidebar.isHidden() == stays_hidden
     assert isinstance(page.view, Lobby)
 
@@ -132,6 +107,11 @@ def test_the_short_form_ends_in_a_grid_of_proposals_to_check(page, press, qtbot)
     assert isinstance(page.view, Farewell)
 
 
+def votes_shown(view):
+    bars = enumerate(view.votes.bars, start=1)
+    return {term: (bar.above, " ".join(bar.below.split())) for term, bar in bars if bar.above or bar.below}
+
+
 def test_others_answers_appear_only_in_a_further_round(window, page, session, press):
     store = window.workspace.panel
     ben = store.add_expert("Ben", np.full(135, 9))
@@ -144,7 +124,7 @@ def test_others_answers_appear_only_in_a_further_round(window, page, session, pr
     page.desk.clear()
     store.open_round([rule])
     press(Key.Key_Return, Key.Key_Return)
-    assert [bar.above for bar in page.view.votes.bars if bar.above] == ["your choice, 1 vote", "1 vote"]
+    assert votes_shown(page.view) == {2: ("1 vote", "your choice"), 9: ("1 vote", "")}
     assert page.view.remarks.toPlainText() == "An expert: “Far too close”"
     press("6")
     assert isinstance(page.view, ReviewView)
@@ -169,7 +149,7 @@ def test_a_pack_opens_on_its_cards_saves_each_answer_and_resumes(window, pack_pa
     press(Key.Key_Return, "555", "38", Key.Key_Right)
     assert answers_in(pack_path) == [3, 8]
     card = page.desk.session.rule
-    page.leave_button.click()
+    page.toolbar.leave_button.click()
     open_pack(window.workspace, pack_path)
     assert isinstance(page.view, CardView)
     assert page.desk.session.rule == card
@@ -198,7 +178,7 @@ def test_the_short_form_needs_no_mouse_and_no_tab_key(page, press):
     press(Key.Key_Return, Key.Key_Down, Key.Key_Return, "555")
     session = page.desk.session
     press(*"5" * 45)
-    assert page.view.answer.text() == "45 of 45 cards answered"
+    assert page.view.answer.text() == "45 of 45 answered"
     press("f")
     assert isinstance(page.view, ReviewView)
     press("a", "f")
@@ -212,3 +192,31 @@ def test_a_review_halfway_opens_on_the_present_card_and_leads_back_to_it(page, s
     assert page.view.grid.rule == rule and "134 cards" in page.view.summary.text()
     press("b")
     assert isinstance(page.view, CardView) and session.rule == rule
+
+
+def test_an_accepted_proposal_is_never_called_the_experts_choice(window, page, press):
+    store = window.workspace.panel
+    [anna] = store.experts()
+    store.log.record(anna.id, 1, {7: Answer(Kind.ACCEPTED_PROPOSAL, 4)})
+    store.add_expert("Ben", np.full(135, 9))
+    store.open_round([7])
+    page.desk.seat(store.expert(anna.id), hide_the_rest=True)
+    press(Key.Key_Return)
+    assert votes_shown(page.view)[4][1] == "accepted proposal"
+    press("r")
+    assert page.view.answer.text() == "Earlier round: 4 more moderate than calm (accepted proposal)"
+    assert votes_shown(page.view)[9] == ("1 vote", "")
+    assert [rule for rule, cell in enumerate(page.view.grid.cells) if cell.votes] == [7]
+
+
+def test_the_facilitators_briefing_limit_and_full_form_reach_a_pack(window, tmp_path, press):
+    store = Study.create(tmp_path / "elsewhere.roadjury").panel
+    store.card_settings = CardSettings("<b>Dry</b> road", road_limit_kmh=80, requires_full_form=True)
+    export_pack(store, store.add_expert("Anna"), path := tmp_path / "anna.rjpack")
+    open_pack(window.workspace, path)
+    page = window.view.page("rate")
+    press(Key.Key_Down)
+    assert page.view.briefing.toPlainText() == "<b>Dry</b> road"
+    assert page.view.briefing.isVisible() and not page.view.short.isVisible()
+    page.view.skip_button.click()
+    assert (page.view.count.text(), page.view.stage.scene.limit) == ("0 of 135 answered", 80)

@@ -1,0 +1,1 @@
+"""The rules as cards: a drive for each, and the words, figures and chart that describe it."""
