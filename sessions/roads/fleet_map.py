@@ -8,12 +8,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from roadjury.engine.arrays import Floats
-from roadjury.engine.kinematics.windows import LimitSource
 from roadjury.engine.progress import Progress, ignore_progress, part_of
-from roadjury.engine.roads.classes import RoadClass
 from roadjury.engine.roads.hotspots import Hotspot, PlacedEpisode, find_hotspots
 from roadjury.engine.roads.track import Track
-from roadjury.engine.style.tables import named
 from roadjury.sessions.casework.reviews import Decision
 from roadjury.sessions.export.outputs import check_outputs
 from roadjury.sessions.roads.geojson import write_geojson
@@ -27,10 +24,6 @@ if TYPE_CHECKING:
 _MOST_ROUTES, _MOST_ROUTE_POINTS = 300, 200_000
 _UNNAMED_DRIVER = "Unnamed driver"
 """Trips with no named driver count as one driver's, or a habit would be blamed on the place."""
-_EXPORTED = [
-    *("trip", "driver", "start_s", "end_s", "cause", "severity", "speed_kmh", "peak", "peak_unit"),
-    *("speed_limit_kmh", "limit_source", "road_class", "street", "longitude", "latitude"),
-]
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,14 +53,13 @@ def survey_fleet(study: Study, progress: Progress = ignore_progress) -> FleetMap
 
 
 def export_episodes(study: Study, path: Path, progress: Progress = ignore_progress) -> None:
-    """Writes the episodes that were not dismissed, with their coordinates and streets, as GeoJSON."""
+    """Writes the table of episodes, with their coordinates and streets, as GeoJSON."""
+    from roadjury.sessions.export.fleet_tables import StudyTables
+
     check_outputs([path], (record.file for record in study.trips.records()))
-    table = _placed_episodes(study, progress)[_EXPORTED]
-    table = table.assign(
-        limit_source=named(table.limit_source, [each.tag for each in LimitSource]),
-        road_class=named(table.road_class, [each.tag for each in RoadClass]),
-    )
-    write_geojson(path, table.round(6), study.roads.map.credit if study.roads.map else "")
+    fleet = study.fleet.load(progress)
+    episodes = next(StudyTables(study, fleet, fleet, coordinates=True).episodes(progress))
+    write_geojson(path, episodes, study.roads.map.credit if study.roads.map else "")
 
 
 def _placed_episodes(study: Study, progress: Progress) -> "pd.DataFrame":
