@@ -4,6 +4,7 @@ COMMANDS = (
     "add",
     "analyse",
     "calibrate",
+    "cards",
     "compare",
     "consensus",
     "export",

@@ -12,6 +12,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication, QDialog
 
 from roadjury.engine.errors import InputError
+from roadjury.gui.pages.rating.lock import locked_studies
 from roadjury.gui.qt_guards import dispose, share_the_interpreter
 from roadjury.gui.shell.page_list import preload_pages
 from roadjury.gui.shell.window import MainWindow
@@ -36,7 +37,7 @@ def run(paths: Sequence[Path]) -> int:
     window = MainWindow()
     report_errors_in(window)
     window.show_to_fit()
-    QTimer.singleShot(0, lambda: window.opener.open(paths))
+    QTimer.singleShot(0, lambda: window.opener.open(paths or locked_studies()[:1]))
     QTimer.singleShot(100, preload_pages)
     status = app.exec()
     dispose(window)

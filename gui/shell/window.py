@@ -7,6 +7,7 @@ from PySide6.QtCore import QSize, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication
 
+from roadjury.gui.pages.rating.desk import resume_if_locked
 from roadjury.gui.shell.host import StudyHost
 from roadjury.gui.shell.job_status import JobStatus
 from roadjury.gui.shell.menus import build_menus, enable_commands
@@ -121,9 +122,10 @@ class MainWindow(StudyHost):
         workspace.rating_mode_changed.connect(self._set_rating_mode)
         workspace.message.connect(lambda text: self.statusBar().showMessage(text, 8000))
         self.view.page_shown.connect(lambda: enable_commands(self, self.commands))
+        resume_if_locked(workspace)
         self.view.show_page(page)
         self.view.show()
-        self._set_rating_mode(False)
+        self._set_rating_mode(workspace.in_rating_mode)
         self.show_storage()
 
     def _set_rating_mode(self, on: bool) -> None:
