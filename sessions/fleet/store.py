@@ -11,7 +11,7 @@ from roadjury.engine.style.summary import SUMMARY_FIELDS, Summary, total
 from roadjury.engine.style.tables import Judged, judge_trips
 from roadjury.engine.style.verdicts import Jury
 from roadjury.sessions.fleet.selection import EVERYTHING, Selection
-from roadjury.sessions.fleet.verdict_rows import EPISODE_FIELDS, JOURNEY_FIELDS, verdict_rows
+from roadjury.sessions.fleet.verdict_rows import EPISODE_FIELDS, EPISODE_TEXTS, JOURNEY_FIELDS, verdict_rows
 from roadjury.sessions.trips.record import TripRecord
 
 if TYPE_CHECKING:
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 _TRIPS_PER_COMMIT = 200
 _HOURS_PER_INFERENCE = 50.0
 """Trips are judged together, which is quicker, up to this many hours, which bounds the memory."""
-_LAYOUT = zlib.crc32(repr((JOURNEY_FIELDS, EPISODE_FIELDS)).encode())
+_LAYOUT = zlib.crc32(repr((JOURNEY_FIELDS, EPISODE_FIELDS, EPISODE_TEXTS)).encode())
 
 
 class FleetStore:

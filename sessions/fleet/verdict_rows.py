@@ -13,7 +13,7 @@ from roadjury.engine.arrays import Bools, Floats
 from roadjury.engine.casework.journeys import journeys_of
 from roadjury.engine.kinematics.windows import LimitSource
 from roadjury.engine.roads.classes import RoadClass
-from roadjury.engine.style.episodes import Episode, FoundBy
+from roadjury.engine.style.episodes import PEAK_UNITS, Episode, FoundBy
 from roadjury.engine.style.explain import CAUSES
 from roadjury.engine.style.rank import RankSums
 from roadjury.engine.style.summary import MAXIMA, SUMMARY_FIELDS, Summary, summarise
@@ -30,7 +30,7 @@ EPISODE_FIELDS = ("trip_id", "journey", "review_id", *(field.name for field in f
 EPISODE_TEXTS: dict[str, Sequence[str]] = {
     "cause": CAUSES,
     "found_by": [each.value for each in FoundBy],
-    "peak_unit": ("km/h", "m/s²", "m/s³"),
+    "peak_unit": PEAK_UNITS,
 }
 """These fields are stored as an index into their texts."""
 _FIGURES_WITHOUT_DISMISSED = (
