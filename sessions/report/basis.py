@@ -1,66 +1,52 @@
-"""The report's sections on what the verdicts rest on: panel, workload models, data and settings."""
+"""The fleet report's sections on what the verdicts rest on: panel, workload models, data and settings."""
 
+import hashlib
 import json
 from collections.abc import Iterator
-
-import numpy as np
 
 from roadjury.engine.compare.filters import FILTER_NAMES
 from roadjury.engine.fuzzy.rules import RULE_COUNT
 from roadjury.engine.kinematics.motion import Filter
-from roadjury.engine.kinematics.windows import Status
-from roadjury.engine.panel.agreement import WIDE_SPAN
-from roadjury.engine.panel.alpha import describe_alpha
-from roadjury.engine.style.summary import UNSCORED_REASONS
+from roadjury.engine.panel.evidence import PanelEvidence
 from roadjury.engine.text import counted, readable
-from roadjury.engine.workload.tables import describe
 from roadjury.resources import __version__
-from roadjury.sessions.panel.store import LIVE
-from roadjury.sessions.report.blocks import Block, Column, Section, Table, Text, shown
-from roadjury.sessions.report.charts import rule_chart
-from roadjury.sessions.report.evidence import Evidence
-from roadjury.sessions.trips.store import TripRecord
+from roadjury.sessions.panel.store import PUBLISHED
+from roadjury.sessions.report.blocks import Block, Column, Section, Table, Text, display_name, shown
+from roadjury.sessions.report.fleet_data import FleetData, judged_trip
+from roadjury.sessions.report.panel_charts import consensus_chart
+from roadjury.sessions.report.wording import share_text
+from roadjury.sessions.trips.record import TripRecord
 
-MOST_QUALITY_NOTES = 12
+MOST_QUALITY_NOTES, MOST_HASHES = 12, 100
 _WORKLOAD = (
     "Each model learns from one driver's own ratings of their workload. Its scores come only from driving "
-    "that was held out of training. “Guessing” always names that driver's commonest level. Drivers without "
-    "ratings are not listed."
+    "that was held out of training, with their 90% intervals. “Guessing” always names that driver's "
+    "commonest level. Drivers without ratings are not listed."
 )
 
 
-def panel(evidence: Evidence) -> Section:
-    rule_base = evidence.fleet.jury.rule_base
+def panel(data: FleetData) -> Section:
+    rule_base = data.fleet.jury.rule_base
     blocks: list[Block] = [
         Text(
             f"The verdicts come from {RULE_COUNT} rules, one for each mix of speed, acceleration, braking "
-            f"and swerving. These are their values, from 0 to 1, in the rule base {rule_base.label}."
+            f"and swerving. These are their ratings, from 1 to 9, in the rule base {rule_base.label}."
         ),
-        rule_chart(rule_base),
+        consensus_chart(rule_base),
     ]
-    if evidence.agreement:
-        blocks += [Text("How far this study's experts agree", "subheading"), *_agreement(evidence)]
+    if data.rule_base_key != PUBLISHED:
+        blocks.append(Text(" ".join(statement.public for statement in data.rules.statements())))
+    if evidence := data.rules.evidence:
+        blocks.append(_experts(data, evidence))
     return Section("The panel and its rules", blocks)
 
 
-def _agreement(evidence: Evidence) -> Iterator[Block]:
-    agreement, experts = evidence.agreement, evidence.panel
-    assert agreement
-    if evidence.rule_base_key != LIVE:
-        yield Text("These are the ratings as they stand today. They are not the rule base above.")
-    if np.isfinite(agreement.alpha):
-        yield Text(
-            f"Krippendorff's ordinal alpha is {agreement.alpha:.2f} (95% interval "
-            f"{shown(agreement.alpha_low, '.2f')} to {shown(agreement.alpha_high, '.2f')}): "
-            f"{describe_alpha(agreement.alpha)}. On {counted(agreement.wide_rules, 'rule')}, ratings lie "
-            f"{WIDE_SPAN} or more of the nine steps apart."
-        )
-    yield Text(
-        f"Ratings are merged by the method “{experts.quantifier.name}”. {experts.quantifier.explain()}"
-    )
-    names = (
-        experts.names if evidence.disclosure.real_names or evidence.panel_is_simulated else experts.pseudonyms
-    )
+def _experts(data: FleetData, evidence: PanelEvidence) -> Table:
+    names = {
+        each.pseudonym: display_name(each.name)
+        for each in data.study.panel.experts()
+        if data.disclosure.real_names or each.is_simulated
+    }
     titles = (
         "Rules rated",
         "Mean rating, 1 to 9",
@@ -69,96 +55,132 @@ def _agreement(evidence: Evidence) -> Iterator[Block]:
     )
     rows = [
         [
-            name,
-            str(e.rated),
-            shown(e.mean_rating, ".1f"),
-            shown(e.severity, "+z.1f"),
-            str(len(e.rules_changed_without)),
+            names.get(pseudonym, pseudonym),
+            str(expert.rated),
+            shown(expert.mean_rating, ".1f"),
+            shown(expert.severity, "+z.1f"),
+            str(len(expert.rules_changed_without)),
         ]
-        for name, e in zip(names, agreement.experts, strict=True)
-        if e.rated
+        for pseudonym, expert in zip(evidence.pseudonyms, evidence.agreement.experts, strict=True)
+        if expert.rated
     ]
-    yield Table([Column("Expert", 2, "text"), *map(Column, titles)], rows)
+    return Table([Column("Expert", 2, "text"), *map(Column, titles)], rows)
 
 
-def workload(evidence: Evidence) -> Section:
-    if not evidence.workload_models:
-        return Section("Workload", [Text("No workload model has been trained in this study.")])
-    store, rows = evidence.study.workload, []
-    high = {each.name: each.workload.high_share for each in evidence.drivers if each.workload}
-    for driver, model in evidence.workload_models.items():
+def workload(data: FleetData) -> Iterator[Section]:
+    store, drivers, rows = data.study.workload, data.fleet.drivers, []
+    for driver in filter(store.model_keys().get, drivers.index):
+        if not (model := store.model_of(driver)):
+            continue
         figures = ["–"] * 3
         if model.scores:
             own, baseline = model.scores[0], model.scores[-1]
-            figures = [f"{own.accuracy:.0%}", f"{baseline.accuracy:.0%}", shown(own.correlation, ".2f")]
-        reading = [describe(model)[0], model.caveat or "Better than guessing."]
+            accuracy = _with_interval(own.accuracy, own.accuracy_interval, ".0%")
+            figures = [
+                accuracy,
+                f"{baseline.accuracy:.0%}",
+                _with_interval(own.correlation, own.correlation_interval, ".2f"),
+            ]
+        reading = [
+            model.summary.public,
+            *([each.public for each in model.caveats] or ["Better than guessing."]),
+        ]
         reading += ["Trips or ratings have changed since training."] * store.is_outdated(driver)
-        rows.append([driver, shown(high.get(driver), ".0%"), *figures, " ".join(reading)])
-    titles = ("Time at high workload", "Level right", "Right by guessing", "Correlation with rating")
-    columns = [Column("Driver", 1.7, "text"), *map(Column, titles), Column("Model", 3.2, "text")]
-    return Section("Workload", [Text(_WORKLOAD), Table(columns, rows)])
+        rows.append(
+            [
+                display_name(driver),
+                shown(drivers.high_workload_share[driver], ".0%"),
+                *figures,
+                " ".join(reading),
+            ]
+        )
+    if rows:
+        titles = ("Time at high workload", "Level right", "Right by guessing", "Correlation with rating")
+        columns = [Column("Driver", 1.7, "text"), *map(Column, titles), Column("Model", 3.2, "text")]
+        yield Section("Workload", [Text(_WORKLOAD), Table(columns, rows)])
 
 
-def quality(evidence: Evidence) -> Iterator[Section]:
-    trips = evidence.fleet.trips
-    if not trips:
-        return
-    counts = np.bincount(np.concatenate([trip.verdicts.status for trip in trips]), minlength=len(Status))
-    reasons = {Status.MOVING: "Judged", **{s: f"Left out: {why}" for s, why in UNSCORED_REASONS.items()}}
-    rows = [
-        [why, f"{counts[s]:,}", f"{counts[s] / counts.sum():.1%}"] for s, why in reasons.items() if counts[s]
-    ]
-    least = sorted(trips, key=lambda trip: trip.summary.scored_share)[:MOST_QUALITY_NOTES]
-    rest = " The exported trips table has the notes on all." * (len(least) < len(trips))
-    notes = [
-        [trip.trip.name, f"{trip.summary.scored_share:.0%}", " ".join(note.public for note in trip.notes)]
-        for trip in least
-    ]
-    blocks: list[Block] = [
-        Table([Column("Windows", 4, "text"), Column("Count"), Column("Share")], rows),
-        Text(f"Notes on {counted(len(least), 'trip')}, the least complete first.{rest}", "note"),
-        Table([Column("Trip", 2.2, "text"), Column("Judged", 0.85), Column("Notes", 6.5, "text")], notes),
-    ]
-    if names := evidence.names_not_loaded:
+def _with_interval(value: float | None, interval: tuple[float, float] | None, form: str) -> str:
+    return shown(value, form) + (f" ({interval[0]:{form}} to {interval[1]:{form}})" if interval else "")
+
+
+def quality(data: FleetData) -> Iterator[Section]:
+    trips, blocks = data.fleet.trips, list[Block]()
+    if len(least := trips[trips.is_judged].nsmallest(MOST_QUALITY_NOTES, "scored_share")):
+        rest = " The exported trips table has the notes on all." * (len(least) < len(trips))
+        notes = [
+            [
+                display_name(row.trip),
+                share_text(row.scored_share),
+                " ".join(note.public for note in judged_trip(data.study, row.Index).notes),
+            ]
+            for row in least.itertuples()
+        ]
+        blocks += [
+            Text(f"Notes on {counted(len(least), 'trip')}, the least complete first.{rest}", "note"),
+            Table([Column("Trip", 1, "text"), Column("Judged"), Column("Notes", 6, "text")], notes),
+        ]
+    if names := data.names_not_loaded:
         more = f", and {len(names) - MOST_QUALITY_NOTES:,} more" * (len(names) > MOST_QUALITY_NOTES)
         blocks.append(Text(f"Not loaded: {', '.join(names[:MOST_QUALITY_NOTES])}{more}."))
-    yield Section("Data quality", blocks)
+    if blocks:
+        yield Section("Data quality", blocks)
 
 
-def reproduction(evidence: Evidence) -> Section:
-    jury, records = evidence.fleet.jury, evidence.fleet.records
+def reproduction(data: FleetData) -> Section:
+    study, jury, records = data.study, data.fleet.jury, data.records
     settings = [
         ["Program", f"RoadJury {__version__}"],
-        ["Study", f"{evidence.study.name} ({evidence.study.id})"],
+        ["Study", f"{display_name(study.name)} ({study.id})"],
+        ["Selection", str(data.fleet.selection)],
         ["Rule base", jury.rule_base.label],
-        ["Profile", f"{jury.profile.name} ({jury.profile.fingerprint})"],
+        ["Profile", jury.profile.label],
         [
-            "Limit for logs without one",
+            "Limit where none is known",
             f"{jury.speed_limit_kmh:g} km/h" if jury.speed_limit_kmh else "not set",
         ],
     ]
-    measurings = list(dict.fromkeys(map(_measuring, records)))
-    settings += [["Measuring", measurings[0]]] if len(measurings) == 1 else []
-    files = {
-        (record.path, record.sha256): [
-            "; ".join(
-                [readable(record.file.name), *_choices(record), *[_measuring(record)] * (len(measurings) > 1)]
-            ),
-            record.sha256,
-        ]
-        for record in records
-    }
+    if chosen := study.roads.map:
+        # An extract is named after its place.
+        name = f"{display_name(chosen.name)}, " * data.disclosure.coordinates
+        settings.append(["Map", f"{name}fingerprint {chosen.fingerprint[:16]}. {chosen.credit}"])
+    if own_limits := len(study.roads.limits()):
+        settings.append(["Limits set in the study", f"{own_limits:,}"])
+    measurings = [_measuring(record) for record in {each.measured_with: each for each in records}.values()]
+    settings += [["Measuring", "; ".join(measurings)]] * bool(measurings)
     blocks: list[Block] = [
         Table([Column("Setting", 1, "text"), Column("Value", 2.6, "text")], settings),
         Text("The profile in full", "subheading"),
         Text(json.dumps(json.loads(jury.profile.to_json()), ensure_ascii=False), "code"),
     ]
-    if files:
-        blocks.append(Text("The logs, as they were when judged", "subheading"))
-        blocks.append(
-            Table([Column("File", 1, "text"), Column("SHA-256", 1.1, "code")], list(files.values()))
-        )
+    if records:
+        blocks += [
+            Text("The logs, as they were when judged", "subheading"),
+            *_hashes(records, len(measurings) > 1),
+        ]
     return Section("To reproduce this report", blocks)
+
+
+def _hashes(records: list[TripRecord], with_measuring: bool) -> Iterator[Block]:
+    files = list({(record.path, record.sha256): record for record in records}.values())
+    if len(files) > MOST_HASHES:
+        lines = "".join(sorted({f"{record.sha256}\n" for record in files}))
+        yield Text(
+            "The exported trips table has the SHA-256 of each of the "
+            f"{len(files):,} logs. The distinct ones, "
+            "sorted and each on a line, have this SHA-256:",
+            "note",
+        )
+        yield Text(hashlib.sha256(lines.encode()).hexdigest(), "code")
+        return
+    rows = [
+        [
+            "; ".join([readable(each.file.name), *_choices(each), *[_measuring(each)] * with_measuring]),
+            each.sha256,
+        ]
+        for each in files
+    ]
+    yield Table([Column("File", 1, "text"), Column("SHA-256", 1.1, "code")], rows)
 
 
 def _measuring(record: TripRecord) -> str:

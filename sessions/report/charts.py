@@ -1,36 +1,42 @@
-"""The report's charts, as boxes, lines and labels."""
+"""Charts of ranks and trends, as boxes, lines and labels."""
 
 from collections.abc import Sequence
-from unicodedata import east_asian_width
+from datetime import date
+from itertools import pairwise
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from roadjury.engine.arrays import Bools, Floats, runs
-from roadjury.engine.fuzzy.rules import GRID_SHAPE, INPUT_LABELS, TERM_LABELS, RuleBase
-from roadjury.engine.fuzzy.styles import MODERATE, NO_STYLE, STYLE_NAMES
-from roadjury.engine.style.verdicts import Verdicts
-from roadjury.engine.text import clock, clock_ticks
+from roadjury.engine.arrays import Floats
+from roadjury.engine.fuzzy.styles import STYLE_NAMES
+from roadjury.engine.style.rank import AGGRESSIVE_FROM, CALM_BELOW
 from roadjury.resources.colours import STYLE_COLOURS
 from roadjury.sessions.report.blocks import (
     ACCENT,
     INK,
     MUTED,
     RULE,
-    TINT,
     WIDTH_PT,
     Box,
     Chart,
+    Dot,
     Label,
     Line,
     Mark,
-    shortened,
-    shown,
 )
+from roadjury.sessions.report.wording import percentile_text
 
-_ROW_PT, _NAME_PT, _FIGURE_PT = 17, 130, 78
-_BAR_PT = WIDTH_PT - _NAME_PT - _FIGURE_PT
-_AXIS_PT = 40
-_PLOT_PT = WIDTH_PT - _AXIS_PT
+if TYPE_CHECKING:
+    import pandas as pd
+
+Rank = tuple[float, float, float]
+"""The low end of a percentile's interval, the percentile, and the high end."""
+_STYLE_EDGES = (0.0, CALM_BELOW, AGGRESSIVE_FROM, 100.0)
+STYLE_TINTS = ("#e3eef8", "#fdf5e1", "#f9e3e0")
+_ROW_PT, _NAME_PT, _FIGURE_PT = 14, 140, 72
+_PANEL_GAP_PT, _GUTTER_PT, _TREND_TOP_PT, _TREND_PT = 18, 24, 26, 78
+_MOST_DATE_LABELS = 5
+_RULED_PT = 20
 
 
 def style_key(x: float, y: float) -> list[Mark]:
@@ -41,117 +47,118 @@ def style_key(x: float, y: float) -> list[Mark]:
     return marks
 
 
-def share_bars(description: str, rows: Sequence[tuple[str, Sequence[float]]]) -> Chart:
-    """A stacked bar for each (name, shares of the three styles)."""
-    marks = style_key(_NAME_PT, 8)
-    for index, (name, shares) in enumerate(rows, start=1):
-        top, left = index * _ROW_PT, float(_NAME_PT)
-        marks += _row_labels(top, name, f"{shares[-1]:.1%} aggressive")
-        for style, share in enumerate(shares):
-            width = share * _BAR_PT
-            marks.append(Box(left, top, width, 12, STYLE_COLOURS[style]))
-            if width > 22:
-                marks.append(Label(left + width / 2, top + 8.7, f"{share:.0%}", "middle", _ink_on(style), 7))
-            left += width
-    return Chart(description, (len(rows) + 1) * _ROW_PT, marks)
+def rank_scale(rank: Rank) -> Chart:
+    """One percentile and its interval, above the scale from calm to aggressive."""
+    left, width = 4, WIDTH_PT - 8
+    low, middle, high = (left + width * each / 100 for each in rank)
+    marks: list[Mark] = [Line([(low, 7), (high, 7)], INK, 1.6), Dot(middle, 7, 4.5, INK)]
+    for style, (start, end) in enumerate(pairwise(left + width * edge / 100 for edge in _STYLE_EDGES)):
+        marks.append(Box(start, 15, end - start - 1, 8, STYLE_COLOURS[style]))
+        marks.append(Label((start + end) / 2, 33, STYLE_NAMES[style], "middle", size=8))
+    return Chart(f"Percentile {percentile_text(*rank)}", 36, marks)
 
 
-def count_bars(description: str, counts: Sequence[tuple[str, int]]) -> Chart:
+def rank_chart(description: str, rows: Sequence[tuple[str, Rank]]) -> Chart:
+    """A row for each name, with its percentile as a dot and the interval as a line."""
+    width, top, height = WIDTH_PT - _NAME_PT - _FIGURE_PT, 12, len(rows) * _ROW_PT
+    marks: list[Mark] = [Label(WIDTH_PT, 8, "percentile", "end")]
+    for style, (start, end) in enumerate(pairwise(_NAME_PT + width * edge / 100 for edge in _STYLE_EDGES)):
+        marks.append(Box(start, top, end - start, height, STYLE_TINTS[style]))
+        marks.append(Label((start + end) / 2, 8, STYLE_NAMES[style], "middle"))
+    for edge in _STYLE_EDGES:
+        marks.append(Label(_NAME_PT + width * edge / 100, top + height + 9, f"{edge:.0f}", "middle", size=7))
+    for index, (name, rank) in enumerate(rows):
+        y, (low, middle, high) = (
+            top + (index + 0.5) * _ROW_PT,
+            (_NAME_PT + width * each / 100 for each in rank),
+        )
+        marks += [Line([(low, y), (high, y)], INK, 1), Dot(middle, y, 2.6, INK)]
+        marks.append(Label(0, y + 2.8, name, colour=INK, size=8, room=_NAME_PT - 6))
+        marks.append(Label(WIDTH_PT, y + 2.8, percentile_text(*rank), "end"))
+    return Chart(description, top + height + 12, marks)
+
+
+def trend_chart(periods: "pd.DataFrame", marked_days: Sequence[date] = ()) -> Chart:
+    """Episodes per 100 km beside the percentile, for weeks or months, each with its interval.
+
+    `periods` has the figures of `Fleet.by`. A marked day, such as a coaching date, gets a line.
+    """
+    starts = periods.index.to_numpy("datetime64[D]")
+    length_days = 7 if periods.index.name == "week" else 30
+    span_days = int((starts[-1] - starts[0]).astype(int)) + length_days
+    across = ((starts - starts[0]).astype(int) + length_days / 2) / span_days
+    marked = [int((np.datetime64(day) - starts[0]).astype(int)) / span_days for day in marked_days]
+    names = [f"{each.day} {each:%b}" if length_days == 7 else f"{each:%b %Y}" for each in periods.index]
+    rates = periods[["rate_low", "episodes_per_100km", "rate_high"]].to_numpy(float)
+    ranks = periods[["percentile_low", "percentile", "percentile_high"]].to_numpy(float)
+    # One short week's interval must not flatten the rest, so it may be cut off at the top.
+    highs = rates[np.isfinite(rates[:, 2]), 2]
+    top_rate = round_top(np.fmax.reduce([*rates[:, 1], np.median(highs) if len(highs) else 0], initial=1))
+
     marks: list[Mark] = []
-    total, most = sum(count for _, count in counts), max(count for _, count in counts)
-    for index, (name, count) in enumerate(counts):
-        marks += _row_labels(index * _ROW_PT, name, f"{count:,} ({count / total:.0%})")
-        marks.append(Box(_NAME_PT, index * _ROW_PT, _BAR_PT * count / most, 12, STYLE_COLOURS[-1]))
-    return Chart(description, len(counts) * _ROW_PT, marks)
+    width, bottom = (WIDTH_PT - _PANEL_GAP_PT) / 2 - _GUTTER_PT, _TREND_TOP_PT + _TREND_PT
+    panels = ("Episodes per 100 km", rates, top_rate), ("Percentile, from calm to aggressive", ranks, 100.0)
+    for index, (title, values, top) in enumerate(panels):
+        left = _GUTTER_PT + index * (width + _GUTTER_PT + _PANEL_GAP_PT)
+        marks.append(Label(left - _GUTTER_PT, 9, title, colour=INK, size=8.5))
+        if values is ranks:
+            for tint, (low, high) in zip(STYLE_TINTS, pairwise(_STYLE_EDGES), strict=True):
+                marks.append(
+                    Box(left, bottom - _TREND_PT * high / 100, width, _TREND_PT * (high - low) / 100, tint)
+                )
+        marks += value_axis(left, width, bottom, _TREND_PT, top)
+        x, y = left + width * across, bottom - _TREND_PT * np.minimum(values / top, 1)
+        marks += _estimates(x, y) + _date_labels(x, names, bottom + 10, width / _MOST_DATE_LABELS)
+        marks += _marked_days([left + width * share for share in marked if 0 <= share <= 1], bottom)
+    return Chart(f"Episodes per 100 km and the percentile, by {periods.index.name}", bottom + 14, marks)
 
 
-def trip_chart(title: str, verdicts: Verdicts) -> Chart:
-    """Speed over a ribbon of styles. A long trip is thinned to a column per point; no episode is lost."""
-    windows = verdicts.windows
-    duration_s, top, height, ribbon_bottom = float(windows.end_s[-1]), 20, 52, 90
-    edges_s = np.linspace(0, duration_s, _PLOT_PT + 1)
-    first = np.searchsorted(windows.end_s, edges_s[:-1], side="right")
-    last = np.searchsorted(windows.start_s, edges_s[1:], side="left")
-
-    def per_column(values: Floats | Bools) -> Floats:
-        """The sum over the windows that touch each column."""
-        sums = np.concatenate([[0], np.cumsum(values)])
-        return sums[last] - sums[first]
-
-    speeds = (windows.features[:, 0], verdicts.reference_kmh)
-    top_kmh = 20 * np.ceil(np.fmax.reduce(speeds, axis=None, initial=1) / 20)
-    marks: list[Mark] = [Label(0, 9, shortened(title, 110), colour=INK, size=8.5)]
-    marks.append(Box(_AXIS_PT, top, _PLOT_PT, height, TINT))
-    for share, unit in ((0, ""), (0.5, ""), (1, " km/h")):
-        y = top + height * (1 - share)
-        marks.append(Line([(_AXIS_PT, y), (WIDTH_PT, y)], RULE))
-        marks.append(Label(_AXIS_PT - 4, y + 2.5, f"{top_kmh * share:.0f}{unit}", "end", size=7))
-    for speed, colour, width in ((speeds[1], MUTED, 0.4), (speeds[0], ACCENT, 0.9)):
-        with np.errstate(invalid="ignore"):
-            mean_kmh = per_column(np.nan_to_num(speed)) / per_column(np.isfinite(speed))
-        marks += _curve(top + height * (1 - mean_kmh / top_kmh), colour, width)
-    marks.append(Label(_AXIS_PT - 4, ribbon_bottom - 2, "style", "end", size=7))
-    for style in reversed(range(len(STYLE_NAMES))):
-        tall = 5 + 4.5 * style
-        for start, stop in zip(*runs(per_column(verdicts.style == style) > 0), strict=True):
-            marks.append(
-                Box(_AXIS_PT + start, ribbon_bottom - tall, stop - start, tall, STYLE_COLOURS[style])
-            )
-    for time_s in clock_ticks(0, duration_s, most_steps=9):
-        x = _AXIS_PT + time_s / duration_s * _PLOT_PT
-        marks.append(
-            Label(x, ribbon_bottom + 10, clock(time_s), "end" if x > WIDTH_PT - 14 else "middle", size=7)
-        )
-    return Chart(f"Speed and style over time. {title}", ribbon_bottom + 16, marks)
-
-
-def rule_chart(rule_base: RuleBase) -> Chart:
-    """All 135 values: a row for each speed and acceleration, a column for each braking and swerving."""
-    rows, columns = GRID_SHAPE[0] * GRID_SHAPE[1], GRID_SHAPE[2] * GRID_SHAPE[3]
-    left, top, width, height = 140, 26, (WIDTH_PT - 140) / columns, 12.5
-    marks: list[Mark] = [Label(left - 6, top - 4, f"{INPUT_LABELS[3]}:", "end")]
-    for rule, (value, style) in enumerate(zip(rule_base.values, rule_base.styles, strict=True)):
-        speed, acceleration, braking, swerving = np.unravel_index(rule, GRID_SHAPE)
-        x, y = left + rule % columns * width, top + rule // columns * height
-        colour = RULE if style == NO_STYLE else STYLE_COLOURS[style]
-        marks.append(
-            Box(
-                x,
-                y,
-                width - (2.5 if swerving == 2 else 0.6),
-                height - (2 if acceleration == 2 else 0.6),
-                colour,
-            )
-        )
-        marks.append(Label(x + width / 2, y + 8.2, shown(value, ".3f"), "middle", _ink_on(style), 7))
-        if rule < columns:
-            marks.append(Label(x + width / 2, top - 4, TERM_LABELS[3][swerving], "middle"))
-            if swerving == 1:
-                text = f"{TERM_LABELS[2][braking]} {INPUT_LABELS[2]}"
-                marks.append(Label(x + width / 2, top - 16, text, "middle", INK))
-        if rule % columns == 0:
-            marks.append(Label(left - 6, y + 8.2, f"{TERM_LABELS[1][acceleration]} {INPUT_LABELS[1]}", "end"))
-            if acceleration == 0:
-                marks.append(Label(0, y + 8.2, TERM_LABELS[0][speed], colour=INK))
-    bottom = top + rows * height + 11
-    return Chart("The value and style of each rule", bottom + 4, [*marks, *style_key(left, bottom)])
-
-
-def _row_labels(top: float, name: str, figure: str) -> list[Mark]:
-    most = 14 if "W" in map(east_asian_width, name) else 26
-    return [
-        Label(0, top + 9, shortened(name, most), colour=INK, size=8, room=_NAME_PT - 4),
-        Label(WIDTH_PT, top + 9, figure, "end"),
+def writing_lines(count: int) -> Chart:
+    """Ruled room for notes by hand."""
+    lines = [
+        Line([(0, y), (WIDTH_PT, y)], RULE, 0.8) for y in range(_RULED_PT, _RULED_PT * count + 1, _RULED_PT)
     ]
+    return Chart("Room for notes", _RULED_PT * count + 1, lines)
 
 
-def _curve(y: Floats, colour: str, width: float) -> list[Mark]:
-    x = _AXIS_PT + np.arange(len(y)) + 0.5
+def value_axis(left: float, width: float, bottom: float, height: float, top: float) -> list[Mark]:
+    """Three grid lines with their values, from zero to `top`."""
+    marks: list[Mark] = []
+    for share in (0, 0.5, 1):
+        y = bottom - height * share
+        marks += [
+            Line([(left, y), (left + width, y)], RULE),
+            Label(left - 4, y + 2.5, f"{top * share:g}", "end", size=7),
+        ]
+    return marks
+
+
+def round_top(value: float) -> float:
+    """The next round number whose half is round too."""
+    decade = 10 ** np.floor(np.log10(value))
+    return float(next(step * decade for step in (1, 1.2, 1.6, 2, 3, 4, 6, 8, 10) if step * decade >= value))
+
+
+def _estimates(x: Floats, y: Floats) -> list[Mark]:
+    """`y` has shape (n, 3): an interval's ends, with the estimate between them."""
+    marks: list[Mark] = []
+    for across, (low, middle, high) in zip(x.tolist(), y.tolist(), strict=True):
+        if np.isfinite(middle):
+            marks += [Line([(across, low), (across, high)], ACCENT, 0.8), Dot(across, middle, 2.2, ACCENT)]
+    return marks
+
+
+def _date_labels(x: Floats, names: Sequence[str], y: float, least_gap: float) -> list[Mark]:
+    labels: list[Label] = []
+    for across, name in zip(x.round(6).tolist(), names, strict=True):
+        if not labels or round(across - labels[-1].x, 3) >= round(least_gap, 3):
+            labels.append(Label(min(across, WIDTH_PT - 14), y, name, "middle", size=7))
+    return list(labels)
+
+
+def _marked_days(x: Sequence[float], bottom: float) -> list[Mark]:
+    lines = [Line([(across, _TREND_TOP_PT - 3), (across, bottom)], MUTED, 0.8) for across in x]
     return [
-        Line(list(zip(x[start:stop].tolist(), y[start:stop].tolist(), strict=True)), colour, width)
-        for start, stop in zip(*runs(np.isfinite(y)), strict=True)
+        *lines,
+        *(Label(min(each, WIDTH_PT - 16), _TREND_TOP_PT - 5, "coached", "middle", size=7) for each in x[-1:]),
     ]
-
-
-def _ink_on(style: int) -> str:
-    return INK if style in (MODERATE, NO_STYLE) else "#ffffff"

@@ -1,165 +1,221 @@
-"""The first page: what a safety manager needs to know, and how far to trust it."""
+"""The fleet report's opening: who needs attention and why, what the fleet did, and how far to trust it."""
 
-from collections import Counter
 from collections.abc import Iterator
 
 import numpy as np
 
-from roadjury.engine.kinematics.windows import Status
 from roadjury.engine.panel.alpha import describe_alpha
-from roadjury.engine.text import clock, counted
+from roadjury.engine.style.rank import AGGRESSIVE_FROM, CALM_BELOW
+from roadjury.engine.text import counted, plural
+from roadjury.resources.colours import STYLE_COLOURS
+from roadjury.sessions.casework.reviews import REASONS, Decision
 from roadjury.sessions.panel.store import LIVE, PUBLISHED
-from roadjury.sessions.report.blocks import Block, Figures, Finding, Section, Text, shown
-from roadjury.sessions.report.charts import count_bars, share_bars
-from roadjury.sessions.report.evidence import LEAST_WINDOWS, Evidence, harshest_window
-from roadjury.sessions.trips.copies import copies
-
-CAUSE_NAMES = {
-    "speed": "Speed",
-    "acceleration": "Hard acceleration",
-    "braking": "Hard braking",
-    "swerving": "Swerving",
-}
-_HOW_TO_READ = (
-    "Each trip is cut into short windows. Rules rated by driving experts give every window a score from 0 "
-    "to 1: calm up to 0.3, moderate up to 0.7, aggressive above. An episode is a run of aggressive windows. "
-    "A log shows what the vehicle did, not why: one hard stop may have prevented a crash."
+from roadjury.sessions.report import phrases
+from roadjury.sessions.report.blocks import (
+    Block,
+    Column,
+    Figures,
+    Finding,
+    Section,
+    Table,
+    Text,
+    display_name,
+    shown,
 )
+from roadjury.sessions.report.charts import rank_chart, trend_chart
+from roadjury.sessions.report.fleet_data import FleetData
+from roadjury.sessions.report.wording import distance_text, ranked_against, share_text
+
+MOST_FINDINGS, MOST_ATTENTION_ROWS, MOST_RANKS = 6, 50, 20
+MOST_WEEKS, MOST_MONTHS = 30, 36
 
 
-def findings(evidence: Evidence) -> Section:
-    whole = evidence.fleet.whole
-    summary = whole.summary
-    blocks: list[Block] = []
-    if whole.trips:
-        pairs = [
-            (
-                f"{whole.distance_km:,.{0 if whole.distance_km >= 100 else 1}f} km",
-                f"in {counted(whole.trips, 'trip')}",
-            ),
-            (shown(summary.shares[-1], ".1%"), "of driving was aggressive"),
-            (f"{summary.episodes:,}", "aggressive episodes"),
-            (shown(summary.episodes_per_100km(whole.distance_km), ",.1f"), "episodes per 100 km"),
-        ]
-        blocks.append(Figures(pairs))
-    if summary.scored:
-        blocks.append(share_bars("Shares of the three styles", [(whole.name, summary.shares)]))
-        blocks += [*_who(evidence), *_what(evidence), *_workload(evidence), _data(evidence)]
-    elif whole.trips:
+def attention(data: FleetData) -> Section:
+    total, noun = data.fleet.total, data.noun
+    if not total.trips:
+        headline = "No trips are selected." if len(data.study.trips) else "The study has no trips yet."
+        detail = " ".join([*_omissions(data), "This report covers the rules alone."])
+        return Section("Who needs attention", [Finding(headline, detail)])
+    needing = data.fleet.attention
+    figures = [
+        (f"{len(needing):,} of {total.drivers:,}", f"{noun}s need attention"),
+        (distance_text(total.distance_km), f"in {counted(total.trips, 'trip')}"),
+        (
+            f"{total.episodes:,}",
+            plural(total.episodes, "episode")
+            + f", besides {total.dismissed:,} dismissed" * bool(total.dismissed),
+        ),
+        (shown(total.episodes_per_100km, ",.1f"), "episodes per 100 km"),
+    ]
+    blocks: list[Block] = [Figures(figures)]
+    if not total.scored_share:
         blocks.append(
             Finding("No driving could be judged.", "“Data quality” gives the reason for each trip.")
         )
-    else:
-        blocks.append(Finding("The study has no trips yet.", "This report covers its rules alone."))
-    blocks.append(_rules(evidence))
-    if evidence.episodes:
-        title = "Episodes by their main cause"
-        blocks += [Text(title, "subheading"), count_bars(title, _causes(evidence))]
-    return Section("Findings", [*blocks, Text("How to read this", "subheading"), Text(_HOW_TO_READ, "note")])
-
-
-def _causes(evidence: Evidence) -> list[tuple[str, int]]:
-    """Episodes by their main cause, the commonest first."""
-    return Counter(CAUSE_NAMES[episode.cause] for _, episode in evidence.episodes).most_common()
-
-
-def _who(evidence: Evidence) -> Iterator[Finding]:
-    first, whole = evidence.drivers[0], evidence.fleet.whole.summary
-    if not first.summary.aggressive or whole.scored == first.summary.scored:
-        return
-    others = (whole.aggressive - first.summary.aggressive) / (whole.scored - first.summary.scored)
-    if first.summary.scored < LEAST_WINDOWS:
-        caveat = " That is too little driving to be sure."
-    elif any(each.summary.shares[-1] > first.summary.shares[-1] for each in evidence.drivers):
-        caveat = " Those with very little driving are not ranked."
-    else:
-        caveat = ""
-    noun = "driver" if evidence.has_named_drivers else "trip"
-    yield Finding(
-        f"The {noun} “{first.name}” has the largest share of aggressive driving.",
-        f"It was {first.summary.shares[-1]:.1%} of the time judged, in "
-        f"{counted(first.summary.episodes, 'episode')} over {first.distance_km:,.1f} km. For all the others "
-        f"together it was {others:.1%}.{caveat}",
-    )
-
-
-def _what(evidence: Evidence) -> Iterator[Finding]:
-    if not evidence.episodes:
-        yield Finding(
-            "No aggressive driving was found.", "Every window that could be judged was calm or moderate."
+    elif needing.empty:
+        unranked = int(data.drivers.percentile.isna().sum())
+        caveat = f" There is not enough driving to rank {counted(unranked, noun)}." * bool(unranked)
+        detail = (
+            f"No {noun} ranks as aggressive, has far more episodes than the "
+            "rest, or is often over a known limit."
         )
-        return
-    ranked = _causes(evidence)
-    count = ranked[0][1]
-    tied = [name for name, number in ranked if number == count]
-    yield Finding(
-        f"The commonest cause of aggressive episodes: {' and '.join(tied).lower()}.",
-        f"{'Each' if len(tied) > 1 else 'It'} is the main cause in {count:,} of {len(evidence.episodes):,}.",
-    )
-    index, episode = evidence.episodes[0]
-    trip = evidence.fleet.trips[index].trip
-    speed_kmh = trip.windows.features[harshest_window(evidence.fleet.trips[index].verdicts, episode), 0]
-    driver = f" ({trip.driver})" * (trip.driver != trip.name)
-    yield Finding(
-        f"The worst episode lasted {episode.end_s - episode.start_s:.0f} s.",
-        f"{CAUSE_NAMES[episode.cause]} at {speed_kmh:.0f} km/h. It began {clock(episode.start_s)} into "
-        f"{trip.name}{driver}.",
-    )
-
-
-def _workload(evidence: Evidence) -> Iterator[Finding]:
-    if models := evidence.workload_models.values():
-        useful = sum(bool(model.scores and model.beats_baseline(model.scores[0])) for model in models)
-        yield Finding(
-            f"Workload could be inferred for {useful:,} of {counted(len(models), 'rated driver')}.",
-            "A driver's model counts only if, on driving that it had not seen, it did better than always "
-            "guessing their commonest level.",
-        )
-
-
-def _data(evidence: Evidence) -> Finding:
-    summary, trips = evidence.fleet.whole.summary, evidence.fleet.trips
-    details = [
-        f"{summary.uncertain / summary.scored:.0%} of the verdicts lie near the border between two styles."
+        blocks.append(Finding("Nobody stands out.", f"{detail} No severe episode waits for review.{caveat}"))
+    rows = [
+        [
+            display_name(str(row.Index)),
+            f"{counted(row.trips, 'trip')}, {distance_text(row.distance_km)}",
+            " ".join(each.public for each in row.reasons),
+        ]
+        for row in needing.head(MOST_FINDINGS + MOST_ATTENTION_ROWS).itertuples()
     ]
-    estimated = sum(
-        np.count_nonzero(trip.verdicts.reference_is_estimate & (trip.verdicts.status == Status.MOVING))
-        for trip in trips
-    )
-    if estimated:
-        details.append(
-            f"For {estimated / summary.scored:.0%}, the speed limit was unknown and had to be estimated."
+    blocks += [
+        Finding(f"{name}  ·  {driving}", why, STYLE_COLOURS[-1])
+        for name, driving, why in rows[:MOST_FINDINGS]
+    ]
+    if rest := rows[MOST_FINDINGS:]:
+        blocks.append(
+            Table([Column(noun.capitalize(), 1, "text"), Column("Driving"), Column("Why", 3, "text")], rest)
         )
-    if unscored := sum(not trip.summary.scored for trip in trips):
+    if more := len(needing) - len(rows):
+        blocks.append(Text(f"The Fleet page lists {more:,} more.", "note"))
+    return Section("Who needs attention", [*blocks, *_ranks(data)])
+
+
+def overview(data: FleetData) -> Iterator[Section]:
+    if data.fleet.total.scored_share:
+        title = Text("Episodes by kind", "subheading")
+        yield Section("The fleet", [title, phrases.kinds_table(data.fleet), *_trend(data), *_reviews(data)])
+
+
+def trust(data: FleetData) -> Section:
+    findings = [_coverage(data), _speeding(data)] if data.fleet.total.scored_share else []
+    thresholds = data.fleet.jury.profile.thresholds
+    how_to_read = (
+        f"An episode is braking from {thresholds.braking_ms2:g} m/s², acceleration from "
+        f"{thresholds.acceleration_ms2:g} m/s², cornering or swerving "
+        f"from {thresholds.cornering_ms2:g} m/s², "
+        f"{thresholds.speeding_kmh:g} km/h or more over the limit for "
+        f"{thresholds.speeding_s:g} s, or a stretch "
+        "that the panel's rules call aggressive. Its severity is its peak in multiples of the threshold; for "
+        "speeding, the braking distance in multiples of that at the limit. "
+        "Figures in brackets are 90% intervals. "
+        "A log shows what the vehicle did, not why: one hard stop may have prevented a crash."
+    )
+    return Section("How far to trust this", [*findings, _rules(data), Text(how_to_read, "note")])
+
+
+def _ranks(data: FleetData) -> Iterator[Block]:
+    ranked, noun = data.drivers[data.drivers.percentile.notna()], data.noun
+    if ranked.empty:
+        return
+    rows = [
+        (display_name(str(row.Index)), (row.percentile_low, row.percentile, row.percentile_high))
+        for row in ranked.head(MOST_RANKS).itertuples()
+    ]
+    which = f" These are the highest {len(rows)} of {len(ranked):,}." * (len(rows) < len(ranked))
+    unranked = len(data.drivers) - len(ranked)
+    too_little = f" There is not enough driving to rank {counted(unranked, noun)}." * bool(unranked)
+    yield Text(f"Style by {noun}", "subheading")
+    yield Text(
+        f"The percentile ranks driving against {ranked_against(data.fleet.jury.profile)}: calm below "
+        f"{CALM_BELOW:.0f}, aggressive from {AGGRESSIVE_FROM:.0f}. The line "
+        f"is its 90% interval.{which}{too_little}",
+        "note",
+    )
+    yield rank_chart(f"Percentiles by {noun}", rows)
+
+
+def _trend(data: FleetData) -> Iterator[Block]:
+    periods = data.fleet.by("week")
+    if len(periods) > 1:
+        if (periods.index[-1] - periods.index[0]).days > 7 * MOST_WEEKS:
+            periods = data.fleet.by("month").tail(MOST_MONTHS)
+        yield Text(f"By {periods.index.name}", "subheading")
+        yield trend_chart(periods)
+
+
+def _reviews(data: FleetData) -> Iterator[Block]:
+    episodes, total = data.fleet.episodes, data.fleet.total
+    if episodes.empty:
+        return
+    yield Text("Reviews", "subheading")
+    yield Text(
+        f"Of {counted(len(episodes), 'episode')} found, {total.episodes - total.unreviewed:,} confirmed, "
+        f"{total.dismissed:,} dismissed and {total.unreviewed:,} not reviewed; {episodes.coached.sum():,} "
+        "discussed with the driver. Dismissed episodes count in no figure of this report."
+    )
+    if total.dismissed:
+        # A reason in the reviewer's own words may name a person or a place.
+        reasons = episodes.reason[episodes.decision == Decision.DISMISSED]
+        counts = reasons.where(reasons.isin(REASONS), "Another reason").value_counts()
+        rows = [[str(reason), f"{count:,}"] for reason, count in counts.items()]
+        yield Table([Column("Why they were dismissed", 4, "text"), Column("Episodes")], rows)
+
+
+def _omissions(data: FleetData) -> list[str]:
+    return [omission.public for omission in data.fleet.omissions]
+
+
+def _coverage(data: FleetData) -> Finding:
+    total, details = data.fleet.total, _omissions(data)
+    if unscored := int((data.fleet.trips.scored_share == 0).sum()):
         details.append(f"{counted(unscored, 'trip')} could not be judged at all.")
-    if missing := len(evidence.names_not_loaded):
+    if missing := len(data.names_not_loaded):
         details.append(f"The report leaves out {counted(missing, 'file')} that could not be loaded.")
-    if repeated := len(copies(evidence.fleet.records)):
+    if repeated := sum(copy.id in data.fleet.trips.index for copy in data.study.trips.copies()):
         details.append(f"Some logs are identical, so the totals count {counted(repeated, 'trip')} too many.")
-    return Finding(f"{summary.scored_share:.1%} of the time in motion could be judged.", " ".join(details))
+    headline = f"{share_text(total.scored_share)} of the time in motion could be judged."
+    return Finding(headline, " ".join(details) or "Every trip counts.")
 
 
-def _rules(evidence: Evidence) -> Finding:
-    rule_base, agreement = evidence.fleet.jury.rule_base, evidence.agreement
+def _speeding(data: FleetData) -> Finding:
+    total = data.fleet.total
+    if not total.limit_known_s:
+        return Finding(
+            "Speeding was not judged.",
+            "No speed limit is known. A map, or a limit in the study, would give one.",
+        )
+    elsewhere = " Elsewhere the limit is unknown, and speeding was not judged." * (
+        total.limit_known_share < 1
+    )
+    return Finding(
+        f"Speeding was judged for {share_text(total.limit_known_share)} of the driving time.",
+        f"The speed was over the limit for {share_text(total.over_limit_share)} of that time.{elsewhere}",
+    )
+
+
+def _rules(data: FleetData) -> Finding:
+    rule_base, evidence = data.fleet.jury.rule_base, data.rules.evidence
     unrated = int(np.isnan(rule_base.values).sum())
-    gaps = f" {counted(unrated, 'rule')} still unrated: driving that needs them is not judged." * bool(
+    details = [note.public for note in data.fleet.jury.notes]
+    details += [f"{counted(unrated, 'rule')} still unrated: driving that needs them is not judged."] * bool(
         unrated
     )
-    if evidence.rule_base_key == PUBLISHED:
-        return Finding(
-            "The rules are those of a published panel.", "Eight experts rated them for Gomes and Wolf (2023)."
+    if data.rule_base_key == PUBLISHED:
+        headline, detail = (
+            "The rules are those of a published panel.",
+            "Eight experts rated them for Gomes and Wolf (2023).",
         )
-    if evidence.rule_base_key != LIVE or not agreement:
-        return Finding(
-            f"The rules are the frozen set “{rule_base.name}”.", f"Later ratings do not change them.{gaps}"
+    elif evidence is None:
+        headline, detail = (
+            f"The rules are the frozen set “{display_name(rule_base.name)}”.",
+            "Later ratings do not change them.",
         )
-    noun = "simulated expert" if evidence.panel_is_simulated else "expert"
-    experts = counted(sum(bool(expert.rated) for expert in agreement.experts), noun)
-    if np.isnan(agreement.alpha):
-        return Finding(
-            f"The rules come from {experts}.", f"Agreement between experts cannot be measured yet.{gaps}"
+    else:
+        count, alpha = sum(bool(expert.rated) for expert in evidence.agreement.experts), evidence.alpha
+        experts = counted(count, "simulated expert" if evidence.simulated_experts >= count else "expert")
+        rules = (
+            "The rules"
+            if data.rule_base_key == LIVE
+            else f"The frozen rules “{display_name(rule_base.name)}”"
         )
-    return Finding(
-        f"The rules come from {experts}, in {describe_alpha(agreement.alpha)}.",
-        f"Their agreement is {agreement.alpha:.2f}, where 1 is perfect and 0 is chance.{gaps}",
-    )
+        if np.isnan(alpha.value):
+            headline, detail = (
+                f"{rules} come from {experts}.",
+                "Agreement between experts cannot be measured yet.",
+            )
+        else:
+            headline = f"{rules} come from {experts}, in {describe_alpha(alpha.value)}."
+            detail = f"Their agreement is {alpha.text()}, where 1 is perfect and 0 is chance."
+        details += [statement.public for statement in evidence.exclusion_statements()][:1]
+    return Finding(headline, " ".join([detail, *details]))

@@ -24,15 +24,23 @@ def kind_title(cause: str) -> str:
 
 
 def episode_peak(episode: Episode) -> str:
-    return f"{episode.peak:.{0 if episode.cause == _SPEED else 1}f} {episode.peak_unit}"
+    """The peak with its bare unit. `episode_setting` has the words that may follow the unit."""
+    return f"{episode.peak:.{0 if episode.cause == _SPEED else 1}f} {episode.peak_unit.split()[0]}"
 
 
 def episode_setting(episode: Episode) -> str:
     """The speed of a manoeuvre; for speeding, the limit and how long it lasted."""
     if episode.cause != _SPEED:
-        return f"{'from' if episode.cause == 'braking' else 'at'} {episode.speed_kmh:.0f} km/h"
+        _, *manner = episode.peak_unit.split()
+        return " ".join(
+            [*manner, "from" if episode.cause == "braking" else "at", f"{episode.speed_kmh:.0f} km/h"]
+        )
     limit = f"limit {episode.speed_limit_kmh:.0f}, " if math.isfinite(episode.speed_limit_kmh) else ""
     return f"{limit}for {duration_text(episode.end_s - episode.start_s)}"
+
+
+def episode_headline(episode: Episode) -> str:
+    return f"{episode_title(episode)}: {episode_peak(episode)}, {episode_setting(episode)}"
 
 
 def episode_grounds(episode: Episode, thresholds: Thresholds) -> str:

@@ -1,69 +1,99 @@
 """The File menu's exports."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
 from roadjury.engine.errors import InputError
+from roadjury.engine.messages import Message
 from roadjury.engine.progress import Progress
-from roadjury.gui.shell.export.dialog import ExportDialog
+from roadjury.gui.shell.export.dialog import ExportDialog, ReportDialog, TablesDialog
 from roadjury.gui.state.workspace import Workspace
 from roadjury.gui.widgets import dialogs
 from roadjury.sessions.export.outputs import check_outputs
 from roadjury.sessions.export.study_tables import Disclosure, table_paths, write_tables
-from roadjury.sessions.report.files import REPORT_KINDS
-from roadjury.sessions.report.writing import write_report
+from roadjury.sessions.fleet.selection import Selection
+from roadjury.sessions.report.blocks import display_name
 from roadjury.sessions.study import Study
-
-_TABLE_KINDS = {".xlsx": "Excel workbook", ".csv": "CSV files", ".parquet": "Parquet files"}
-_Writer = Callable[[Study, Path, Disclosure, Progress], None]
 
 
 def export_tables(parent: QWidget, workspace: Workspace) -> None:
     if not len(workspace.trips):
-        raise InputError("There are no trips to export yet. Add some with File > Add trips.")
-    about = "Four tables: trips, drivers, episodes and windows. CSV and Parquet give a file for each."
-    dialog = ExportDialog(parent, "Export tables", about, _TABLE_KINDS)
-    dialog.real_names.hide()  # These tables name no expert.
-    _ask_then_write(dialog, workspace, _TABLE_KINDS, write_tables, table_paths)
+        raise InputError(Message("report.nothing_to_export"))
+    dialog = TablesDialog(parent, workspace)
+
+    def accepted() -> None:
+        disclosure, selection, from_logs = (
+            dialog.disclosure,
+            dialog.filters.selection,
+            dialog.from_logs.isChecked(),
+        )
+        if path := _ask_path(dialog, workspace):
+            write = partial(
+                write_tables, workspace.study, path, disclosure, selection=selection, from_logs=from_logs
+            )
+            _write(parent, workspace, path, table_paths(path, disclosure, from_logs=from_logs), write)
+
+    _open(dialog, accepted)
 
 
 def export_report(parent: QWidget, workspace: Workspace) -> None:
-    about = "Findings first, then drivers, episodes, the panel, workload and data quality. Drivers are named."
-    dialog = ExportDialog(parent, "Write a report", about, REPORT_KINDS)
-    _ask_then_write(dialog, workspace, REPORT_KINDS, write_report, lambda path: [path])
+    """The fleet's report, or one driver's if the filter names one."""
+    dialog = ReportDialog(parent, workspace)
 
-
-def _ask_then_write(
-    dialog: ExportDialog,
-    workspace: Workspace,
-    kinds: Mapping[str, str],
-    write: _Writer,
-    files_of: Callable[[Path], list[Path]],
-) -> None:
     def accepted() -> None:
-        parent, title, suffix = dialog.parentWidget() or dialog, dialog.windowTitle(), dialog.kind.value
-        disclosure, study = dialog.disclosure, workspace.study
-        path = dialogs.ask_save_path(parent, title, study.name, {suffix: kinds[suffix]})
-        if path:
-            check_outputs(files_of(path), (record.file for record in workspace.trips.records()))
-        if path and _may_replace(parent, [each for each in files_of(path) if each != path]):
-            saved = f"Saved {', '.join(each.name for each in files_of(path))} in {path.parent}"
-            workspace.jobs.run(
-                f"export {path}",
-                f"Writing {path.name}",
-                lambda progress: write(study, path, disclosure, progress),
-                lambda _: workspace.message.emit(saved),
-            )
-        dialog.deleteLater()
+        if path := _ask_path(dialog, workspace):
+            write = partial(_write_report, workspace.study, path, dialog.disclosure, dialog.filters.selection)
+            _write(parent, workspace, path, [path], write)
 
-    dialog.accepted.connect(accepted)
-    dialog.rejected.connect(dialog.deleteLater)
+    _open(dialog, accepted)
+
+
+def _write_report(
+    study: Study, path: Path, disclosure: Disclosure, selection: Selection, progress: Progress
+) -> None:
+    from roadjury.sessions.report.writing import write_report
+
+    write_report(study, path, disclosure, progress, selection=selection)
+
+
+def _open(dialog: ExportDialog, accepted: Callable[[], None]) -> None:
+    def finished(is_accepted: int) -> None:
+        try:
+            if is_accepted:
+                accepted()
+        finally:
+            dialog.deleteLater()
+
+    dialog.finished.connect(finished)
     dialog.open()
 
 
-def _may_replace(parent: QWidget, paths: list[Path]) -> bool:
-    """For files that the file dialog could not know of."""
-    names = "\n".join(path.name for path in paths if path.exists())
-    return not names or dialogs.confirm(parent, "Replace files?", f"These exist already:\n{names}", "Replace")
+def _ask_path(dialog: ExportDialog, workspace: Workspace) -> Path | None:
+    name, suffix = display_name(dialog.filters.selection.driver or workspace.study.name), dialog.kind.value
+    return dialogs.ask_save_path(
+        dialog.parentWidget() or dialog, dialog.windowTitle(), name, {suffix: dialog.kinds[suffix]}
+    )
+
+
+def _write(
+    parent: QWidget, workspace: Workspace, path: Path, files: list[Path], write: Callable[[Progress], None]
+) -> None:
+    """The file dialog has asked about replacing `path`. It could not know of the other files."""
+    existing = "\n".join(each.name for each in files if each != path and each.exists())
+    if existing and not dialogs.confirm(
+        parent, "Replace files?", f"These exist already:\n{existing}", "Replace"
+    ):
+        return
+    trips = workspace.trips
+
+    def work(progress: Progress) -> None:
+        check_outputs(files, (record.file for record in trips.records()))
+        write(progress)
+
+    saved = f"Saved {files[0].name if len(files) == 1 else f'{len(files)} files'} in {path.parent}"
+    workspace.jobs.run(
+        f"export {path}", f"Writing {path.name}", work, lambda _: workspace.message.emit(saved)
+    )

@@ -13,11 +13,14 @@ def export(window, settle, qtbot, tmp_path, monkeypatch):
     window.workspace.importer.add([tmp_path / "drive.csv"])
     settle()
 
-    def run(command, suffix, *ticks):
+    def run(command, suffix, *ticks, driver=None):
         monkeypatch.setattr(dialogs, "ask_save_path", lambda *_: tmp_path / f"out{suffix}")
         window.commands[command].trigger()
         [dialog] = [each for each in window.findChildren(ExportDialog) if each.isVisible()]
         dialog.kind.choose(suffix)
+        settle()
+        if driver:
+            qtbot.keyClicks(dialog.filters.choices["driver"], driver)
         for name in ticks:
             qtbot.keyClick(getattr(dialog, name), Qt.Key.Key_Space)
         qtbot.mouseClick(dialog.save, Qt.MouseButton.LeftButton)
@@ -40,3 +43,19 @@ def test_tables_replace_earlier_files_only_after_asking(export, tmp_path, monkey
         monkeypatch.setattr(dialogs, "confirm", lambda *_, agrees=agrees: agrees)
         export("export_tables", ".csv")
         assert earlier.read_text().startswith(start)
+
+
+def test_choosing_a_driver_in_the_dialog_gives_their_own_report(window, export, logs, tmp_path, settle):
+    window.workspace.importer.add([logs])
+    settle()
+    window.workspace.trips.update([1], driver="Hal")
+    export("export_report", ".html", driver="Hal")
+    assert "<h1>Hal</h1>" in (tmp_path / "out.html").read_text(encoding="utf-8")
+    assert window.workspace.selection.driver is None
+
+
+def test_the_signals_go_out_only_when_asked_for(export, tmp_path, monkeypatch):
+    monkeypatch.setattr(dialogs, "confirm", lambda *_: True)
+    for ticks in ([], ["from_logs"]):
+        export("export_tables", ".csv", *ticks)
+        assert (tmp_path / "out signals.csv").exists() == bool(ticks)
