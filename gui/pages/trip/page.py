@@ -1,11 +1,12 @@
 """One trip in detail, alone or beside another trip or another rule base."""
 
+from collections.abc import Callable
 from functools import partial
 from operator import is_
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QShortcut
+from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QSplitter
 
 from roadjury.engine.casework.journeys import journeys_of
@@ -73,8 +74,9 @@ class TripPage(Page):
         start_s, end_s = self.pane.timeline.span_s
         if not start_s <= time_s <= end_s:
             self.pane.timeline.set_span(time_s - 0.1 * (end_s - start_s), time_s + 0.9 * (end_s - start_s))
-        for view in (self.pane, self.surroundings, self.details):
-            view.set_cursor(time_s)
+        self.pane.set_cursor(time_s)
+        self.details.set_cursor(time_s)
+        self.surroundings.set_cursor(time_s, self.player.pace.value if self.player.is_playing else 0)
         self.comparison.pane.fill(lambda pane: pane.set_cursor(time_s))
         self._show_status()
 
@@ -123,8 +125,17 @@ class TripPage(Page):
         self.details.episode_chosen.connect(self._play_episode)
         self.player.advanced.connect(self._advance)
         self.player.follow.clicked.connect(self._set_following)
-        shortcut = QShortcut(Qt.Key.Key_Space, self.pane.timeline, self.player.toggle)
-        shortcut.setContext(Qt.ShortcutContext.WidgetShortcut)
+        video = self.surroundings.video
+        video.moved.connect(self.move_cursor)
+        keys: dict[str, Callable[[], None]] = {
+            "Space": self.player.toggle,
+            ",": partial(video.step, -1),
+            ".": partial(video.step, 1),
+        }
+        for key, action in keys.items():
+            QShortcut(QKeySequence(key), self.pane.timeline, action).setContext(
+                Qt.ShortcutContext.WidgetShortcut
+            )
         workspace.follow_requested.connect(source.follow)
         workspace.unfollow_requested.connect(source.stop_following)
         workspace.current_trip_changed.connect(self._leave_followed_log)
@@ -269,6 +280,7 @@ class TripPage(Page):
     def _play_episode(self, episode: Episode) -> None:
         self.player.pause()
         self._show_episode(episode)
+        self.surroundings.play(episode)
 
     def _newest_s(self) -> float:
         ends_s = self.pane.trip.cells_s[1]

@@ -1,15 +1,26 @@
-"""The card that shows where a trip was driven."""
+"""The card that shows where a trip was driven, or its video."""
 
 import numpy as np
-from PySide6.QtWidgets import QFrame
+from PySide6.QtWidgets import QFrame, QStackedWidget, QTabBar
 
 from roadjury.engine.arrays import Floats, step_at
+from roadjury.engine.style.episodes import Episode
 from roadjury.gui.pages.trip.judged import JudgedTrip
 from roadjury.gui.pages.trip.trip_route import episode_classes, place_route
 from roadjury.gui.plots.route import RouteView
 from roadjury.gui.state.workspace import Workspace
-from roadjury.gui.widgets.basics import STRETCH, Choice, column, label, row
+from roadjury.gui.video.view import VideoView
+from roadjury.gui.widgets.basics import STRETCH, Choice, column, named, row
 from roadjury.gui.widgets.theme import style_palette, workload_palette
+
+ROUTE, VIDEO = range(2)
+_VIDEO_LEAD_S = 4
+"""An episode plays from this long before it to this long after."""
+
+
+def play_episode(video: VideoView, episode: Episode) -> None:
+    if video.has_video:
+        video.play_span(episode.start_s - _VIDEO_LEAD_S, episode.end_s + _VIDEO_LEAD_S)
 
 
 class Surroundings(QFrame):
@@ -21,10 +32,20 @@ class Surroundings(QFrame):
         self._route_s: Floats = np.empty(0)
         self.route = RouteView()
         self.colour_by = Choice("Colour the route by", on_choose=lambda _: self._colour_route())
-        self.setLayout(
-            layout := column(row(label("Route", "heading"), STRETCH, self.colour_by), (self.route, 1))
+        self.video, self.tabs, self._stack = (
+            VideoView(workspace),
+            named(QTabBar(), "Route or video"),
+            QStackedWidget(),
         )
-        layout.setContentsMargins(8, 8, 8, 8)
+        for title, view in (("Route", self.route), ("Video", self.video)):
+            self.tabs.addTab(title)
+            self._stack.addWidget(view)
+        self.setLayout(layout := column(row(self.tabs, STRETCH, self.colour_by), (self._stack, 1), spacing=6))
+        layout.setContentsMargins(8, 4, 8, 8)
+        self.tabs.currentChanged.connect(self._show_tab)
+        self.video.video_changed.connect(
+            lambda: self.tabs.setCurrentIndex(VIDEO if self.video.has_video else ROUTE)
+        )
 
     def show_trip(self, judged: JudgedTrip) -> None:
         trip = judged.trip
@@ -40,12 +61,24 @@ class Surroundings(QFrame):
                 *[("workload", "workload")] * has_levels,
             ]
             self.colour_by.set_options(colourings, self.colour_by.value)
-            self.colour_by.setVisible(len(self._route_s) > 0)
+            self.video.set_trip(trip.trip_id)
+            self._show_tab()
         self._judged = judged
         self._colour_route()
 
-    def set_cursor(self, time_s: float) -> None:
+    def set_cursor(self, time_s: float, pace: float) -> None:
+        """`pace` is that of the replay, or zero."""
         self.route.set_cursor(time_s)
+        self.video.show_moment(time_s, pace)
+
+    def play(self, episode: Episode) -> None:
+        if self.video.has_video:
+            self.tabs.setCurrentIndex(VIDEO)
+        play_episode(self.video, episode)
+
+    def _show_tab(self) -> None:
+        self._stack.setCurrentIndex(self.tabs.currentIndex())
+        self.colour_by.setVisible(self.tabs.currentIndex() == ROUTE and len(self._route_s) > 0)
 
     def _colour_route(self) -> None:
         assert self._judged

@@ -14,13 +14,13 @@ from roadjury.engine.simulate.drives import simulate_drive, write_plain_csv
 from roadjury.engine.workload.learners import TrainingSettings
 from roadjury.engine.workload.model import Learner
 from roadjury.engine.workload.simulated import simulate_workload
+from roadjury.sessions.casework.reviews import REASONS
 from roadjury.sessions.export.study_tables import Disclosure
+from roadjury.sessions.fleet.selection import EVERYTHING, Selection
 from roadjury.sessions.panel.store import LIVE
+from roadjury.sessions.report import basis, listings
 from roadjury.sessions.report.writing import write_report
 from roadjury.sessions.study import Study
-from roadjury.sessions.casework.reviews import REASONS
-from roadjury.sessions.fleet.selection import EVERYTHING, Selection
-from roadjury.sessions.report import basis, listings
 from roadjury.sessions.workload.training import train_study
 
 both_formats = pytest.mark.parametrize("suffix", [".pdf", ".html"])

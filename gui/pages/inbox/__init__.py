@@ -1,0 +1,1 @@
+"""The inbox, where the fleet's episodes are reviewed."""
