@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from roadjury.api.analysis import Analysis, analyse
     from roadjury.api.panel import Consensus, consensus
     from roadjury.api.reading import RefusalWarning
+    from roadjury.api.reports import panel_report, report
     from roadjury.api.workload import Workload, workload
     from roadjury.engine.errors import InputError
     from roadjury.resources import __version__
@@ -37,6 +38,8 @@ __all__ = [
     "analyse",
     "consensus",
     "driver_case",
+    "panel_report",
+    "report",
     "workload",
 ]
 
@@ -49,6 +52,8 @@ _MODULES = {
     "workload": "api.workload",
     "Selection": "sessions.fleet.selection",
     "driver_case": "sessions.casework.driver_case",
+    "report": "api.reports",
+    "panel_report": "api.reports",
     "RefusalWarning": "api.reading",
     "InputError": "engine.errors",
     "__version__": "resources",

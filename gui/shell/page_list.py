@@ -3,6 +3,7 @@
 import threading
 from dataclasses import dataclass
 from importlib import import_module
+from types import ModuleType
 
 from roadjury.gui.pages.page import Page
 from roadjury.gui.state.workspace import Workspace
@@ -13,34 +14,31 @@ class PageEntry:
     group: str
     title: str
     module: str
+    """Within `gui.pages`."""
     class_name: str
     manual: str
     """The page of docs/ that Help opens."""
 
+    def load(self) -> ModuleType:
+        return import_module(f"roadjury.gui.pages.{self.module}")
+
     def build(self, workspace: Workspace) -> Page:
-        return getattr(import_module(self.module), self.class_name)(workspace)
+        return getattr(self.load(), self.class_name)(workspace)
 
 
 PAGES = {
-    "start": PageEntry("", "Start", "roadjury.gui.pages.start", "StartPage", "engineer"),
-    "experts": PageEntry(
-        "Panel", "Experts", "roadjury.gui.pages.panel.experts_page", "ExpertsPage", "facilitator"
-    ),
-    "rate": PageEntry("Panel", "Rate", "roadjury.gui.pages.rating.page", "RatePage", "expert"),
-    "consensus": PageEntry(
-        "Panel", "Consensus", "roadjury.gui.pages.panel.consensus_page", "ConsensusPage", "facilitator"
-    ),
-    "agreement": PageEntry(
-        "Panel", "Agreement", "roadjury.gui.pages.panel.agreement_page", "AgreementPage", "facilitator"
-    ),
-    "fleet": PageEntry("Driving", "Fleet", "roadjury.gui.pages.fleet.page", "FleetPage", "engineer"),
-    "trip": PageEntry("Driving", "Trip", "roadjury.gui.pages.trip.page", "TripPage", "engineer"),
-    "map": PageEntry("Driving", "Map", "roadjury.gui.pages.map.page", "MapPage", "maps"),
-    "workload": PageEntry(
-        "Driving", "Workload", "roadjury.gui.pages.workload.page", "WorkloadPage", "workload"
-    ),
-    "profile": PageEntry("Method", "Profile", "roadjury.gui.pages.profile.page", "ProfilePage", "profiles"),
-    "compare": PageEntry("Method", "Compare", "roadjury.gui.pages.compare.page", "ComparePage", "comparison"),
+    "start": PageEntry("", "Start", "start", "StartPage", "engineer"),
+    "experts": PageEntry("Panel", "Experts", "panel.experts_page", "ExpertsPage", "facilitator"),
+    "rate": PageEntry("Panel", "Rate", "rating.page", "RatePage", "expert"),
+    "consensus": PageEntry("Panel", "Consensus", "panel.consensus_page", "ConsensusPage", "facilitator"),
+    "agreement": PageEntry("Panel", "Agreement", "panel.agreement_page", "AgreementPage", "facilitator"),
+    "fleet": PageEntry("Driving", "Fleet", "fleet.page", "FleetPage", "engineer"),
+    "inbox": PageEntry("Driving", "Inbox", "inbox.page", "InboxPage", "engineer"),
+    "trip": PageEntry("Driving", "Trip", "trip.page", "TripPage", "engineer"),
+    "map": PageEntry("Driving", "Map", "map.page", "MapPage", "maps"),
+    "workload": PageEntry("Driving", "Workload", "workload.page", "WorkloadPage", "workload"),
+    "profile": PageEntry("Method", "Profile", "profile.page", "ProfilePage", "profiles"),
+    "compare": PageEntry("Method", "Compare", "compare.page", "ComparePage", "comparison"),
 }
 
 
@@ -49,6 +47,6 @@ def preload_pages() -> None:
 
     def work() -> None:
         for entry in PAGES.values():
-            import_module(entry.module)
+            entry.load()
 
     threading.Thread(target=work, name="preload", daemon=True).start()
