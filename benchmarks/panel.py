@@ -20,6 +20,7 @@ from roadjury.engine.panel.agreement import measure_agreement
 from roadjury.engine.panel.alpha import RESAMPLES
 from roadjury.engine.panel.panel import Panel, flipped_rules
 from roadjury.engine.panel.simulated import simulate_ratings
+from roadjury.engine.simulate.drives import simulate_drive, write_plain_csv
 from roadjury.gui.app import create_app
 from roadjury.gui.pages.rating.desk import Desk
 from roadjury.gui.shell.waiting import wait_until_idle
@@ -27,6 +28,7 @@ from roadjury.gui.shell.window import MainWindow
 from roadjury.sessions.panel.judgements import Answer, Kind
 from roadjury.sessions.panel.packs import export_pack, merge_packs, read_returned_pack
 from roadjury.sessions.panel.rating_import import read_panel
+from roadjury.sessions.panel.simulated import simulate_check_round
 from roadjury.sessions.panel.store import PanelStore
 from roadjury.sessions.study import Study
 
@@ -34,10 +36,10 @@ EXPERTS = 100
 
 
 def large_study(path: Path) -> Study:
-    """Every expert rates every rule in every round, and comments on one in twenty."""
+    """Every expert rates every rule in every round, and comments on one in twenty. All rate clips too."""
     store = Study.create(path).panel
     with store.study.transaction():
-        experts = [store.add_expert(f"Simulated expert {number + 1}") for number in range(EXPERTS)]
+        experts = [store.add_expert(f"Simulated expert {n + 1}", is_simulated=True) for n in range(EXPERTS)]
         for round_ in (1, 2, 3):
             if round_ > 1:
                 store.open_round(range(135))
@@ -50,6 +52,9 @@ def large_study(path: Path) -> Study:
                     if (number, round_) != (0, 3)
                 }
                 store.log.record(expert.id, round_, answers)
+    write_plain_csv(simulate_drive(0, 3600, briskness=0.3), log := path.with_name("Simulated drive.csv"))
+    store.study.trips.add(log)
+    simulate_check_round(store.study)
     return store.study
 
 
@@ -82,13 +87,14 @@ def time_window(study: Study) -> None:
         desk.seat(expert, hide_the_rest=True)
         desk.session.begin(is_short=is_short)
         desk.changed.emit()
+        wait_until_idle(window)
         time_to_screen(job, lambda: QTest.keyClick(window.focusWidget(), next(keys)), repeats)
         desk.clear()
 
     def change_a_rating() -> None:
         workspace.panel.log.record(newcomer.id, 1, {0: Answer(Kind.RATED, int(next(keys)))})
 
-    for key in ("experts", "agreement", "consensus"):
+    for key in ("experts", "agreement", "check", "consensus"):
         workspace.go_to(key)
         wait_until_idle(window)
         time_to_screen(f"Changed rating to the {key} page", change_a_rating)
@@ -100,7 +106,7 @@ def time_window(study: Study) -> None:
 def time_exchange(store: PanelStore, folder: Path) -> None:
     paths = {expert: folder / f"{expert.number}.rjpack" for expert in store.experts()}
     show("Writing 100 packs", seconds(lambda: [export_pack(store, *each) for each in paths.items()], 1), "s")
-    empty = Study.create(folder / "empty.roadjury")
+    empty = Study.untitled(folder / "empty.roadjury")
     empty.set_setting("id", store.study.id)
 
     def merge() -> None:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from roadjury.engine.arrays import Ints
+from roadjury.engine.fuzzy.rules import RULE_COUNT
 from roadjury.engine.messages import Message
 from roadjury.engine.panel.agreement import Agreement
 from roadjury.engine.panel.alpha import Estimate, describe_alpha
@@ -31,6 +32,12 @@ class RoundSummary:
     alpha_all_rules: float
     rules_settled: int
     """Of all 135, by the protocol's criterion."""
+
+    def meets_stopping_rule(self, protocol: Protocol) -> bool:
+        """A round counts towards the most rounds only once everybody who was asked has finished it."""
+        rounds_done = self.round - (self.experts_done < self.experts_asked)
+        is_settled = 100 * self.rules_settled >= protocol.settled_percent * RULE_COUNT
+        return is_settled or rounds_done >= protocol.most_rounds
 
 
 @dataclass(frozen=True)

@@ -23,9 +23,6 @@ class Protocol:
         """Whether each rule meets the consensus criterion."""
         return (100 * share_near_median(votes, self.within_steps)).round(9) >= self.agreeing_percent
 
-    def says_stop(self, settled_share: float, rounds_done: int) -> bool:
-        return round(100 * settled_share, 9) >= self.settled_percent or rounds_done >= self.most_rounds
-
     @property
     def criterion(self) -> str:
         return (

@@ -125,9 +125,6 @@ class Roster:
     def restore(self, experts: Iterable[Expert]) -> None:
         self._set(experts, removed=False)
 
-    def update(self, experts: Iterable[Expert], column: str, value: object) -> None:
-        self._set(experts, **{column: value})
-
     @property
     def shows_pseudonyms(self) -> bool:
         """Whether the window hides the experts' names, as for projecting."""

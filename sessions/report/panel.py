@@ -75,7 +75,7 @@ def _summary(document: RulesDocument, evidence: PanelEvidence) -> Iterator[Block
             (str(evidence.agreement.wide_rules), f"rules span {WIDE_SPAN} steps or more"),
         ]
     )
-    yield Text(" ".join(each.public for each in evidence.statements()))
+    yield from (Text(each.public) for each in evidence.statements())
     yield consensus_chart(document.rule_base)
     yield Text(
         f"Rule base {document.rule_base.label}, rated under the profile {document.rule_base.rated_under}.",
@@ -86,7 +86,7 @@ def _summary(document: RulesDocument, evidence: PanelEvidence) -> Iterator[Block
 def _method(store: PanelStore, evidence: PanelEvidence, hide_names: Callable[[str], str]) -> Iterator[Block]:
     *earlier, protocol = evidence.protocols
     cards, last = store.card_settings, evidence.rounds[-1]
-    says_stop = protocol.says_stop(last.rules_settled / RULE_COUNT, last.round)
+    says_stop = last.meets_stopping_rule(protocol)
     rows = [
         ["Purpose", protocol.purpose or _NOT_ENTERED],
         ["Consensus criterion", protocol.criterion],
@@ -130,15 +130,16 @@ def _experts(
     ]
     yield Table([Column("Expert", 2, "text"), *map(Column, titles)], rows)
     yield Text("Background and consent, as entered", "subheading")
-    experts = [*store.members(), *store.left_out()]
+    everybody = [*store.members(), *store.left_out()]
+    experts = [expert for expert in everybody if expert.background or expert.consent]
     entered = [[text or _NOT_ENTERED for text in (e.background, e.consent)] for e in experts]
     columns = [Column("Background", 3, "text"), Column("Consent", 2, "text")]
-    if not any(expert.background or expert.consent for expert in experts):
-        yield Text("None was entered.")
-    elif real_names:
+    if missing := len(everybody) - len(experts):
+        yield Text(f"Nothing was entered for {missing} of the {counted(len(everybody), 'expert')}.")
+    if experts and real_names:
         rows = [[names[expert.pseudonym], *texts] for expert, texts in zip(experts, entered, strict=True)]
         yield Table([Column("Expert", 1.5, "text"), *columns], rows)
-    else:
+    elif experts:
         unnamed = store.name_hider(by="the expert")
         yield Table(columns, sorted([unnamed(text) for text in texts] for texts in entered))
         yield Text("In alphabetical order, so that a background does not give a pseudonym away.", "note")

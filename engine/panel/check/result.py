@@ -8,6 +8,8 @@ from roadjury.engine.messages import Message
 from roadjury.engine.panel.alpha import Estimate
 from roadjury.engine.panel.owa import Quantifier
 
+_NOTABLE_LEAN_STEPS = 0.5
+
 
 @dataclass(frozen=True)
 class ClipAgreement:
@@ -109,6 +111,14 @@ class CheckResult:
 
     @property
     def headline(self) -> Message:
+        """How the rules compare with the experts, and which way they lean if they clearly do."""
+        lean = self.lean_steps
+        if not (lean.low > _NOTABLE_LEAN_STEPS or lean.high < -_NOTABLE_LEAN_STEPS):
+            return self._comparison()
+        code = "panel.check_harsher" if lean.value > 0 else "panel.check_calmer"
+        return Message(code, comparison=self._comparison(), steps=abs(lean.value))
+
+    def _comparison(self) -> Message:
         lead = self.alpha_lead
         if lead.low != lead.low:
             return Message("panel.check_no_yardstick")

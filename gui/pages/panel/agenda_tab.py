@@ -1,30 +1,36 @@
 """The rules most worth discussing, and opening a further round on them."""
 
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import NamedTuple
 
-import numpy as np
 from PySide6.QtCore import QItemSelection, QItemSelectionModel
 from PySide6.QtWidgets import QSpinBox, QWidget
 
 from roadjury.engine.arrays import Floats
 from roadjury.engine.fuzzy.rules import RULE_COUNT, describe_rule
 from roadjury.engine.fuzzy.styles import STYLE_NAMES
-from roadjury.engine.kinematics.windows import Status
 from roadjury.engine.panel.agenda import draw_up_agenda, rule_usage
-from roadjury.engine.progress import Progress
-from roadjury.engine.style.verdicts import judge
 from roadjury.engine.text import counted
+from roadjury.gui.pages.panel.comments_dialog import CommentsDialog
+from roadjury.gui.pages.panel.names import namer
 from roadjury.gui.pages.panel.rule_detail import RuleDetail
+from roadjury.gui.pages.panel.study_driving import StudyDriving
 from roadjury.gui.state.workspace import Workspace
 from roadjury.gui.widgets import dialogs
 from roadjury.gui.widgets.basics import STRETCH, button, column, label, named, row
 from roadjury.gui.widgets.table import Column, RecordTable
 from roadjury.gui.widgets.theme import style_colour
+from roadjury.sessions.panel.driving import Driving
 from roadjury.sessions.panel.progress import expert_progress
+
+_COUNTING = "rule usage"
 
 
 class _Item(NamedTuple):
     rule: int
+    is_listed: bool
+    """Whether it was put on the agenda from the check round."""
     style: int
     priority: float
     spread_steps: float
@@ -34,6 +40,7 @@ class _Item(NamedTuple):
 
 _COLUMNS: list[Column[_Item]] = [
     Column("Rule", lambda item: describe_rule(item.rule).capitalize()),
+    Column("From", lambda item: "a clip" if item.is_listed else None, width=56),
     Column(
         "Class",
         lambda item: (*STYLE_NAMES, "unrated")[item.style],
@@ -52,67 +59,62 @@ class AgendaTab(QWidget):
         super().__init__()
         self._workspace, self._store = workspace, workspace.panel
         self._usage: Floats | None = None
-        self._usage_key: object = None
+        self._counted: Driving | None = None
+        self._listed: list[int] = []
         self.table = RecordTable("Agenda", _COLUMNS, key=lambda item: item.rule)
         self.detail = RuleDetail(self._store)
         self.top_count = named(QSpinBox(minimum=1, maximum=RULE_COUNT, value=20), "Rules to select")
         self.select_button = button("Select the first", self._select_top)
         self.round_button = button("", self._open_round, "primary")
+        self.comments_button = button("Comments…", self._review_comments)
         note = (
             "First come rules on which the experts are far apart, whose class could easily tip, and which "
             "come up often in the study's trips."
         )
-        actions = row(self.select_button, self.top_count, STRETCH, self.round_button)
+        actions = row(self.select_button, self.top_count, STRETCH, self.comments_button, self.round_button)
         self.setLayout(row((column(label(note, "caption", wrap=True), self.table, actions), 1), self.detail))
         self.table.selection_changed.connect(self._show_selection)
 
     def refresh(self) -> None:
         self._measure_usage()
-        panel = self._store.panel()
-        agenda, styles = (
-            draw_up_agenda(panel.own_votes, panel.rule_base.values, self._usage),
-            panel.rule_base.styles,
-        )
+        panel, listed = self._store.panel(), self._store.agenda
+        agenda = draw_up_agenda(panel.own_votes, panel.rule_base.values, self._usage)
         usage = [None] * RULE_COUNT if self._usage is None else self._usage.tolist()
-        figures = (styles, agenda.priority, agenda.spread_steps, agenda.boundary_steps, usage)
-        items = [_Item(*each) for each in zip(range(RULE_COUNT), *figures, strict=True)]
-        self.table.set_records([items[rule] for rule in agenda.ranked_rules])
+        figures = (panel.rule_base.styles, agenda.priority, agenda.spread_steps, agenda.boundary_steps, usage)
+        rules = enumerate(zip(*figures, strict=True))
+        items = [_Item(rule, rule in listed, *each) for rule, each in rules]
+        self.table.set_records(
+            sorted((items[rule] for rule in agenda.ranked_rules), key=lambda i: not i.is_listed)
+        )
+        self.table.hide_if_empty("From")
+        if listed != self._listed:
+            self._listed = listed
+            self._select(lambda _, item: item.is_listed)
         self._show_selection()
 
     def _measure_usage(self) -> None:
-        trips, jury = self._workspace.trips, self._workspace.jury
-        records = trips.records()
-        key = (
-            jury.profile,
-            jury.speed_limit_kmh,
-            [(r.id, r.sha256, r.options, r.measured_with) for r in records],
-        )
-        if key == self._usage_key:
+        if (driving := StudyDriving.of(self._workspace).get()) is self._counted:
             return
-        self._usage, self._usage_key = None, key
+        self._usage, self._counted = None, driving
+        self._workspace.jobs.cancel(_COUNTING)
+        if driving:
+            self._workspace.jobs.run(
+                _COUNTING, "", partial(rule_usage, driving.inputs, driving.variables), self._set_usage
+            )
 
-        def measure(progress: Progress) -> Floats | None:
-            inputs = []
-            for record in records:
-                progress(0)
-                windows = trips.measured(record).windows
-                inputs.append(judge(windows, jury).inputs[windows.status == Status.MOVING])
-            return rule_usage(np.concatenate(inputs), jury.profile.variables, progress) if inputs else None
-
-        self._workspace.jobs.run("rule usage", "", measure, self._set_usage, self._forget_usage)
-
-    def _set_usage(self, usage: Floats | None) -> None:
+    def _set_usage(self, usage: Floats) -> None:
         self._usage = usage
         self.refresh()
 
-    def _forget_usage(self, _: Exception) -> None:
-        """A trip was removed meanwhile; the next refresh counts again."""
-        self._usage_key = None
-
     def _select_top(self) -> None:
-        model = self.table.model()
-        rows = QItemSelection(model.index(0, 0), model.index(self.top_count.value() - 1, len(_COLUMNS) - 1))
-        self.table.selectionModel().select(rows, QItemSelectionModel.SelectionFlag.ClearAndSelect)
+        self._select(lambda row, item: row < self.top_count.value() or item.is_listed)
+
+    def _select(self, is_wanted: Callable[[int, _Item], bool]) -> None:
+        model, selection = self.table.model(), QItemSelection()
+        for row_number, item in enumerate(self.table.rows):
+            if is_wanted(row_number, item):
+                selection.select(model.index(row_number, 0), model.index(row_number, len(_COLUMNS) - 1))
+        self.table.selectionModel().select(selection, QItemSelectionModel.SelectionFlag.ClearAndSelect)
 
     def _show_selection(self) -> None:
         chosen, number = self.table.selected(), self._store.last_round() + 1
@@ -128,10 +130,31 @@ class AgendaTab(QWidget):
             f"The experts will rate {counted(len(rules), 'rule')} again. Each sees their own answer, how the "
             "panel answered and its comments, without names. Earlier rounds are kept."
         )
-        if unfinished := [
-            each.expert.name for each in expert_progress(self._store) if each.answered < each.asked
-        ]:
+        name, progress = namer(self._store), expert_progress(self._store)
+        if unfinished := [name(each.expert) for each in progress if each.answered < each.asked]:
             text += f"\n\nNot finished with the present round: {', '.join(unfinished[:10])}."
-        if dialogs.confirm(self, f"Round {number}", text, f"Open round {number}"):
+        title, verb = f"Round {number}", f"Open round {number}"
+
+        def open_round() -> None:
             self._workspace.go_to("experts")
             self._store.open_round(rules)
+
+        if comments := self._comments(rules):
+            CommentsDialog(
+                self._store, comments, self, title=title, text=text, verb=verb, then=open_round
+            ).open()
+        elif dialogs.confirm(self, title, text, verb):
+            open_round()
+
+    def _review_comments(self) -> None:
+        if comments := self._comments(range(RULE_COUNT)):
+            CommentsDialog(self._store, comments, self).open()
+        else:
+            self._workspace.message.emit("The experts have left no comments.")
+
+    def _comments(self, rules: Sequence[int]) -> list[tuple[int, str]]:
+        """The comments on `rules` that circulate in the present round, or would in the next."""
+        present = self._store.feedback(self._store.last_round(), with_held=True)
+        found = {(rule, text) for rule, texts in self._store.members_comments().items() for text in texts}
+        found |= {(rule, text) for rule, feedback in present.items() for text in feedback.comments}
+        return sorted(each for each in found if each[0] in rules)

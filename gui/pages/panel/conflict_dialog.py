@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtWidgets import QDialog, QWidget
 
 from roadjury.engine.fuzzy.rules import describe_rule
+from roadjury.gui.pages.panel.names import namer
 from roadjury.gui.state.workspace import Workspace
 from roadjury.gui.widgets.basics import STRETCH, button, column, label, row
 from roadjury.gui.widgets.table import Column, RecordTable
@@ -27,7 +28,7 @@ class ConflictDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle("Conflicting answers")
         self._workspace = workspace
-        names = {expert.id: expert.name for expert in workspace.panel.experts()}
+        names = {expert.id: namer(workspace.panel)(expert) for expert in workspace.panel.experts()}
         columns: list[Column[Conflict]] = [
             Column("Expert", lambda conflict: names[conflict[0].expert], width=120),
             Column("Round", lambda conflict: conflict[0].round, width=56),

@@ -1,4 +1,4 @@
-"""Merging returned packs and rating tables into the open study."""
+"""Brings returned packs, rating tables and rules files into the open study."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -7,8 +7,10 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QApplication, QMessageBox
 
+from roadjury.engine.panel.rules_document import load_rules
 from roadjury.engine.progress import Progress
 from roadjury.engine.text import counted
+from roadjury.gui.pages.panel.names import name_filter
 from roadjury.gui.state.workspace import Workspace
 from roadjury.sessions.panel.packs import Merged
 
@@ -35,12 +37,13 @@ class RatingImporter(QObject):
         store = self._workspace.panel
 
         def read(progress: Progress) -> tuple["Delivery", list[str]]:
-            from roadjury.sessions.panel.rating_import import differences
+            from roadjury.sessions.panel.rating_import import attributed, differences
             from roadjury.sessions.panel.rating_sources import read_delivery
 
             delivery = read_delivery(store.study, paths, progress)
-            counts = ((each, differences(store, each)) for each in delivery.submissions)
-            return delivery, [f"{each.name}: {counted(n, 'rule')} ({each.source})" for each, n in counts if n]
+            counts = ((s, differences(store, attributed(store, delivery, s))) for s in delivery.submissions)
+            lines = (f"{each.name}: {counted(n, 'rule')} ({each.source})" for each, n in counts if n)
+            return delivery, list(map(name_filter(store), lines))
 
         self._workspace.jobs.run(f"ratings {paths}", "Reading ratings", read, lambda read: self._merge(*read))
 
@@ -77,17 +80,31 @@ class RatingImporter(QObject):
             for each in merged
             if each.expert.removed
         ]
+        lines += [str(each.note) for each in merged if each.note]
         if news:
             answers, experts = sum(each.new_count for each in news), {each.expert.id for each in news}
             lines.insert(0, f"Merged {counted(answers, 'answer')} from {counted(len(experts), 'expert')}.")
-        if stale := sorted({each.source for each in merged} - {each.source for each in news}):
+        if stale := sorted(
+            {each.source for each in merged if not each.note} - {each.source for each in news}
+        ):
             lines.append(f"Nothing new in {', '.join(Path(source).name for source in stale)}.")
-        self.reported.emit("\n".join(lines[:1] + problems + lines[1:]), "error" if problems else "info")
+        text = name_filter(self._workspace.panel)("\n".join(lines[:1] + problems + lines[1:]))
+        self.reported.emit(text, "error" if problems else "info")
 
 
 def import_ratings(workspace: Workspace, paths: Sequence[Path]) -> None:
     workspace.go_to("experts")
     RatingImporter.of(workspace).start(paths)
+
+
+def import_rules(workspace: Workspace, path: Path) -> None:
+    """Adds a rules.json to the study's frozen rule bases, and judges the trips with it."""
+
+    def show(key: str) -> None:
+        workspace.use_rule_base(key)
+        workspace.go_to("consensus")
+
+    workspace.jobs.run(f"rules {path}", "", lambda _: workspace.panel.frozen.adopt(load_rules(path)), show)
 
 
 def ask_about_differences(contradictions: list[str]) -> "IfDifferent | None":

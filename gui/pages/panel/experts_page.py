@@ -2,18 +2,20 @@
 
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 
 from PySide6.QtWidgets import QLineEdit
 
-from roadjury.engine.panel.scenes import KMH, MPH, SpeedUnit
-from roadjury.engine.progress import Progress
 from roadjury.engine.text import counted
 from roadjury.gui.pages.page import Page
 from roadjury.gui.pages.panel.conflict_dialog import ConflictDialog
 from roadjury.gui.pages.panel.exchange import RatingImporter
+from roadjury.gui.pages.panel.exclusion import ask_reason, toggle_inclusion
+from roadjury.gui.pages.panel.expert_dialog import ExpertDialog
+from roadjury.gui.pages.panel.names import PseudonymSwitch, name_filter, namer
 from roadjury.gui.pages.panel.paint import tint
 from roadjury.gui.pages.panel.rule_grid import Cell, RuleGrid, answer_cell, pale_cell
+from roadjury.gui.pages.panel.sending import WordingDialog, print_cards, send_packs, send_sheets
+from roadjury.gui.pages.panel.setup_dialog import SetupDialog
 from roadjury.gui.pages.rating.desk import Desk
 from roadjury.gui.state.workspace import Workspace
 from roadjury.gui.widgets import dialogs
@@ -22,23 +24,12 @@ from roadjury.gui.widgets.notice import Notice
 from roadjury.gui.widgets.table import Column, RecordTable
 from roadjury.gui.widgets.theme import colours
 from roadjury.sessions.panel.judgements import Kind
-from roadjury.sessions.panel.packs import export_pack, file_for
 from roadjury.sessions.panel.progress import ExpertProgress, expert_progress
-from roadjury.sessions.panel.store import MAX_NAME_LENGTH, Expert
+from roadjury.sessions.panel.roster import MAX_NAME_LENGTH, Expert
 from roadjury.sessions.storage.files import PACK_SUFFIX
 
 _FILES = f"Packs and rating tables (*{PACK_SUFFIX} *.csv *.tsv *.txt *.xlsx *.xls *.ods);;All files (*)"
-_COLUMNS: list[Column[ExpertProgress]] = [
-    Column("No.", lambda each: each.expert.number, "{:d}", 44, hint=lambda each: each.expert.pseudonym),
-    Column("Name", lambda each: each.expert.name),
-    Column("Round", lambda each: each.round, "{:d}", 58),
-    Column("Answered", lambda each: (each.answered, each.asked), "{0[0]} of {0[1]}".format, 92),
-    Column("Counts", lambda each: "yes" if each.expert.included else "excluded", width=76),
-]
-
-
-def toggle_inclusion(workspace: Workspace, experts: list[Expert]) -> None:
-    workspace.panel.update(experts, "included", not experts[0].included)
+_CLIPS_COLUMN = 4
 
 
 class ExpertsPage(Page):
@@ -48,34 +39,45 @@ class ExpertsPage(Page):
         self._round = self._store.last_round()
         self.name = named(QLineEdit(placeholderText="Name of a new expert"), "Name of a new expert")
         self.name.setMaxLength(MAX_NAME_LENGTH)
-        self.name.setFixedWidth(190)
+        self.name.setFixedWidth(160)
         self.name.returnPressed.connect(self._add)
+        self._name = namer(self._store)
+        self._clips_answered: dict[str, int] = {}
+        self._showings = 0
         ways: dict[str, Callable[[], object]] = {
-            "Packs, for PCs with RoadJury…": partial(self.hand_out, None),
-            "Excel sheets in km/h…": partial(self.hand_out, KMH),
-            "Excel sheets in mph…": partial(self.hand_out, MPH),
+            "Packs, for PCs with RoadJury…": lambda: send_packs(self, self._selected()),
+            "Excel sheets…": lambda: WordingDialog(
+                self, "Excel sheets", partial(send_sheets, self, self._selected())
+            ).open(),
+            "Cards to print…": lambda: WordingDialog(
+                self, "Cards to print", partial(print_cards, self)
+            ).open(),
         }
+        self.setup_button = button("Set up…", self._set_up)
         self.send_button = menu_button("Send cards", ways)
-        self.restore_button = button("", self._restore_all, "quiet")
+        self.restore_button = button(
+            "", lambda: self._restore(self._store.experts(with_removed=True)), "quiet"
+        )
         tools = (
             self.name,
             button("Add", self._add),
+            self.setup_button,
             self.send_button,
             button("Import ratings…", self._import),
         )
-        for tool in (self.restore_button, *tools):
+        for tool in (self.restore_button, PseudonymSwitch(workspace), *tools):
             self.tools.addWidget(tool)
 
         self.conflict_notice = Notice()
         self.conflict_notice.dismiss.hide()
-        self.table = RecordTable("Experts", _COLUMNS, key=lambda each: each.expert.id)
+        self.table = RecordTable("Experts", self._columns(), key=lambda each: each.expert.id)
         self.rate_button = button("Rate on this PC", self._rate, "primary")
-        self.rename_button = button("Rename…", self._rename)
-        self.include_button = button("Exclude", lambda: toggle_inclusion(workspace, self._selected()))
+        self.details_button = button("Details…", self._show_details)
+        self.include_button = button("Exclude", lambda: toggle_inclusion(self, self._store, self._selected()))
         self.remove_button = button("Remove", self._remove)
         self.grid_title, self.grid_note = label(role="heading", wrap=True), label(role="caption", wrap=True)
         self.grid = RuleGrid("Who has rated what")
-        actions = row(self.rate_button, STRETCH, self.rename_button, self.include_button, self.remove_button)
+        actions = row(self.rate_button, STRETCH, self.details_button, self.include_button, self.remove_button)
         self.body.addWidget(self.conflict_notice)
         self.body.addLayout(
             row((column(self.table, actions), 2), (card(self.grid_title, (self.grid, 1), self.grid_note), 3)),
@@ -92,7 +94,10 @@ class ExpertsPage(Page):
         self.restore_button.setText(f"Restore {removed} removed")
         self.restore_button.setVisible(removed > 0)
         self.send_button.setEnabled(bool(progress))
+        self._name, self._showings = namer(self._store), self._store.check.showing_count()
+        self._clips_answered = self._store.check.answered_counts()
         self.table.set_records(progress)
+        self.table.setColumnHidden(_CLIPS_COLUMN, not self._showings)
         if not progress:
             self.subtitle.clear()
             text = (
@@ -121,35 +126,28 @@ class ExpertsPage(Page):
         else:
             self.conflict_notice.clear()
 
-    def hand_out(self, sheet_unit: SpeedUnit | None) -> None:
-        """Packs, or sheets in `sheet_unit`, for the selected experts or else for all."""
-        store, experts = self._store, self._selected() or self._store.experts()
-        whom = experts[0].name if len(experts) == 1 else counted(len(experts), "expert")
-        if not (folder := dialogs.ask_folder(self, f"Folder for the cards of {whom}")):
-            return
+    def _columns(self) -> list[Column[ExpertProgress]]:
+        def clips(each: ExpertProgress) -> tuple[int, int] | None:
+            return (self._clips_answered.get(each.expert.id, 0), self._showings) if self._showings else None
 
-        def write(progress: Progress) -> Path:
-            from roadjury.sessions.panel.rating_sheet import export_sheet
-
-            for index, expert in enumerate(experts):
-                progress(index / len(experts))
-                if sheet_unit:
-                    export_sheet(store, expert, sheet_unit, file_for(expert, store, folder, ".xlsx"))
-                else:
-                    export_pack(store, expert, file_for(expert, store, folder, PACK_SUFFIX))
-            return folder
-
-        text = (
-            f"The cards of {whom} are in {folder}. Give each their own file, and import it when it returns."
-        )
-        self.workspace.jobs.run(f"cards {folder}", "Writing cards", write, lambda _: self.notice.say(text))
+        part_of_all = "{0[0]} of {0[1]}".format
+        return [
+            Column(
+                "No.", lambda each: each.expert.number, "{:d}", 40, hint=lambda each: each.expert.pseudonym
+            ),
+            Column("Name", lambda each: self._name(each.expert)),
+            Column("Round", lambda each: each.round, "{:d}", 54),
+            Column("Cards", lambda each: (each.answered, each.asked), part_of_all, 84),
+            Column("Clips", clips, part_of_all, 70),
+            Column("Counts", lambda each: "yes" if each.expert.included else "no", width=58),
+        ]
 
     def _selected(self) -> list[Expert]:
         return [each.expert for each in self.table.selected()]
 
     def _show_selection(self) -> None:
         chosen = self.table.selected()
-        self.rename_button.setEnabled(len(chosen) == 1)
+        self.details_button.setEnabled(len(chosen) == 1 and not self._store.shows_pseudonyms)
         for action in (self.include_button, self.remove_button):
             action.setEnabled(bool(chosen))
         self.include_button.setText("Include" if chosen and not chosen[0].expert.included else "Exclude")
@@ -157,10 +155,15 @@ class ExpertsPage(Page):
         if len(chosen) == 1:
             self._show_answers(chosen[0])
             return
-        counts = self._store.panel().votes.sum(axis=1).tolist()
+        panel = self._store.panel()
+        counts, proposals = (
+            panel.own_votes.sum(axis=1).tolist(),
+            int(panel.votes.sum() - panel.own_votes.sum()),
+        )
         most = max(len(self._store.members()), 1)
         self.grid_title.setText("Ratings per rule")
-        self.grid_note.setText("Select an expert to see their answers.")
+        apart = f" Not counted here: {counted(proposals, 'accepted proposal')}." if proposals else ""
+        self.grid_note.setText(f"Select an expert to see their answers.{apart}")
         self.grid.set_cells(
             [
                 Cell(str(n), tint(colours().accent, 0.45 * n / most), counted(n, "rating")) if n else Cell()
@@ -170,7 +173,9 @@ class ExpertsPage(Page):
 
     def _show_answers(self, progress: ExpertProgress) -> None:
         (kinds,), (terms,) = self._store.log.latest([progress.expert.id])
-        self.grid_title.setText(f"{progress.expert.name} (“{progress.expert.pseudonym}” in exports)")
+        expert, hide_names = progress.expert, name_filter(self._store)
+        in_exports = "" if self._store.shows_pseudonyms else f" (“{expert.pseudonym}” in exports)"
+        self.grid_title.setText(self._name(expert) + in_exports)
         self.grid.set_cells(
             [
                 pale_cell(term, "accepted proposal")
@@ -184,6 +189,8 @@ class ExpertsPage(Page):
             key.append(f"dashed: {counted(progress.accepted_proposals, 'accepted proposal')}")
         if progress.cannot_judge:
             key.append(f"? is “cannot judge” ({counted(progress.cannot_judge, 'rule')})")
+        if not expert.included:
+            key.append(f"excluded: {hide_names(expert.exclusion_reason) or 'no reason recorded'}")
         self.grid_note.setText("  ·  ".join(key))
 
     def _add(self) -> None:
@@ -201,22 +208,21 @@ class ExpertsPage(Page):
         chosen = self._selected()
         Desk.of(self.workspace).invite(chosen[0] if chosen else None)
 
-    def _rename(self) -> None:
-        expert = self._selected()[0]
-        if name := dialogs.ask_text(self, "Rename", "Name:", expert.name):
-            self._store.rename(expert, name)
+    def _set_up(self) -> None:
+        SetupDialog(self._store, self).open()
+
+    def _show_details(self) -> None:
+        ExpertDialog(self._store, self._selected()[0], self).open()
 
     def _remove(self) -> None:
         experts = self._selected()
-        self._set_removed(experts, True)
-        text = f"Removed {', '.join(expert.name for expert in experts)}. The file keeps their answers."
-        self.notice.say(text, action=("Undo", partial(self._set_removed, experts, False)))
+        if (reason := ask_reason(self, self._store, experts)) is not None:
+            self._store.remove(experts, reason)
+            text = f"Removed {', '.join(map(self._name, experts))}. The file keeps their answers."
+            self.notice.say(text, action=("Undo", partial(self._restore, experts)))
 
-    def _restore_all(self) -> None:
-        self._set_removed(self._store.experts(with_removed=True), False)
-
-    def _set_removed(self, experts: list[Expert], removed: bool) -> None:
-        self._store.update(experts, "removed", removed)
+    def _restore(self, experts: list[Expert]) -> None:
+        self._store.restore(experts)
         self.notice.clear()
 
     def _settle(self) -> None:

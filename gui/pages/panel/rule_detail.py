@@ -1,5 +1,7 @@
 """One rule: its value, and the votes, weights and comments behind it."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from PySide6.QtWidgets import QFrame, QPlainTextEdit
 
@@ -7,6 +9,7 @@ from roadjury.engine.fuzzy.rules import RuleBase, describe_rule
 from roadjury.engine.fuzzy.styles import STYLE_NAMES
 from roadjury.engine.panel.scale import TERM_COUNT, TERMS
 from roadjury.gui.pages.panel.bars import Bar, Bars
+from roadjury.gui.pages.panel.names import name_filter, namer
 from roadjury.gui.pages.panel.paint import term_colour
 from roadjury.gui.widgets.basics import boxed, column, label, named
 from roadjury.gui.widgets.table import Column, RecordTable
@@ -23,12 +26,11 @@ def describe_value(rule_base: RuleBase, rule: int) -> str:
 
 def _rating(vote: Vote) -> str:
     if vote.answer.kind == Kind.ACCEPTED_PROPOSAL:
-        return f"{vote.answer.term} proposed"
+        return f"{vote.answer.term} proposal"
     return str(vote.answer.term or vote.answer.label)
 
 
 _COLUMNS: list[Column[Vote]] = [
-    Column("Expert", lambda vote: vote.expert.name),
     Column(
         "Rating",
         _rating,
@@ -45,6 +47,14 @@ _COLUMNS: list[Column[Vote]] = [
 ]
 
 
+class VoteBars(Bars):
+    def __init__(self, height: int) -> None:
+        super().__init__("Votes for each term", height, ("calm", "aggressive"))
+
+    def set_votes(self, votes: Sequence[int]) -> None:
+        self.set_bars([Bar(n, term_colour(t), str(n or ""), str(t)) for t, n in enumerate(votes, start=1)])
+
+
 class RuleDetail(QFrame):
     def __init__(self, store: PanelStore) -> None:
         super().__init__()
@@ -53,29 +63,56 @@ class RuleDetail(QFrame):
         self._store = store
         self.title, self.verdict, self.aside = label(wrap=True), label(role="figure"), label(wrap=True)
         self.aside.setProperty("role", "caption")
-        self.histogram = Bars("Votes for each term", 84, ("calm", "aggressive"))
-        self.votes = RecordTable("Votes", _COLUMNS, key=lambda vote: vote.expert.id)
+        self.histogram, self._name = VoteBars(84), namer(store)
+        columns = [Column[Vote]("Expert", lambda vote: self._name(vote.expert)), *_COLUMNS]
+        self.votes = RecordTable("Votes", columns, key=lambda vote: vote.expert.id)
         self.votes.verticalHeader().setDefaultSectionSize(24)
         self.comments = named(QPlainTextEdit(readOnly=True, tabChangesFocus=True), "Comments")
         self.comments.setFixedHeight(76)
-        self._live_part = boxed(column(self.histogram, (self.votes, 1), self.comments))
-        layout = column(self.title, self.verdict, self.aside, (self._live_part, 1000), None, spacing=4)
+        self._live_part = boxed(column((self.votes, 1), self.comments))
+        self.record = named(QPlainTextEdit(readOnly=True, tabChangesFocus=True), "How the rules were made")
+        parts = (
+            self.title,
+            self.verdict,
+            self.aside,
+            self.histogram,
+            (self._live_part, 1000),
+            (self.record, 1000),
+        )
+        layout = column(*parts, None, spacing=4)
         layout.setContentsMargins(12, 12, 12, 12)
         self.setLayout(layout)
 
-    def show_rule(self, rule: int, rule_base: RuleBase, *, is_live: bool, aside: str = "") -> None:
-        """Only the live consensus has votes to show."""
+    def show_rule(
+        self, rule: int, rule_base: RuleBase, *, is_live: bool, aside: str = "", record: str = ""
+    ) -> None:
+        """The live consensus shows each expert's vote, and a frozen one the votes that it kept."""
         self.title.setText(describe_rule(rule).capitalize())
         self.verdict.setText(describe_value(rule_base, rule).capitalize())
         self.aside.setText(aside)
         self.aside.setVisible(bool(aside))
+        self.record.setPlainText(record)
+        self.record.setVisible(bool(record))
         self._live_part.setVisible(is_live)
+        self.histogram.setVisible(is_live or rule_base.evidence is not None)
         votes = self._store.votes(rule) if is_live else []
         terms = [vote.answer.term for vote in votes if vote.expert.included]
-        self.histogram.set_bars(
-            [Bar(terms.count(t), term_colour(t), str(terms.count(t) or ""), str(t)) for t in TERMS.tolist()]
+        kept = rule_base.evidence
+        self.histogram.set_votes(
+            kept.votes[rule].tolist() if kept else list(map(terms.count, TERMS.tolist()))
         )
+        self._name = namer(self._store)
         self.votes.set_records(votes)
-        comments = [f"{vote.expert.name}: {vote.answer.comment}" for vote in votes if vote.answer.comment]
-        self.comments.setPlainText("\n".join(comments))
-        self.comments.setVisible(bool(comments))
+        self._show_comments(rule, [vote for vote in votes if vote.answer.comment])
+
+    def _show_comments(self, rule: int, votes: list[Vote]) -> None:
+        self.comments.setVisible(bool(votes))
+        if votes:
+            held, hide_names = self._store.held_comments(), name_filter(self._store)
+            # What is held back from the experts must not reach them by the projector either.
+            texts = (
+                "(held back)" if (rule, vote.answer.comment) in held else hide_names(vote.answer.comment)
+                for vote in votes
+            )
+            lines = (f"{self._name(vote.expert)}: {text}" for vote, text in zip(votes, texts, strict=True))
+            self.comments.setPlainText("\n".join(lines))

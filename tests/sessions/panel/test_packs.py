@@ -12,6 +12,7 @@ import pytest
 from roadjury.engine.errors import InputError
 from roadjury.sessions.panel.judgements import Answer, Kind
 from roadjury.sessions.panel.packs import Pack, export_pack, file_for, merge_packs, read_returned_pack
+from roadjury.sessions.panel.protocol import CardSettings
 from roadjury.sessions.panel.rating_import import read_panel
 from roadjury.sessions.panel.rating_session import RatingSession
 from roadjury.sessions.study import Study
@@ -163,3 +164,43 @@ def test_packs_make_a_panel_with_or_without_their_study_and_change_neither(store
     assert read_panel([path]).names == ("Anna",)
     assert read_panel([path, store.study.path]).ratings[:, 0].tolist() == [1, 9]
     assert store.study.path.read_bytes() == before
+
+
+def test_a_pack_of_format_1_still_merges(tmp_path):
+    pack = Pack.read(Path(__file__).parents[1] / "fixtures" / "format_1.rjpack")
+    study = Study.untitled(tmp_path / "study.roadjury")
+    study.set_setting("id", pack.id)
+    study.profile = pack.profile
+    merge(study.panel, pack.path)
+    assert study.panel.panel().ratings[0, :5].tolist() == [1, 7, 3, 0, 0]
+    assert study.panel.experts()[0].is_simulated
+
+
+def test_the_card_settings_travel_and_the_facilitators_notes_do_not(tmp_path):
+    store = Study.create(tmp_path / "study.roadjury").panel
+    store.card_settings = settings = CardSettings("Assume a dry road", 80, True)
+    store.describe(store.add_expert("Anna", is_simulated=True), background="Failed twice", consent="Oral")
+    path = rate(hand_out(store), {0: 1})
+    pack = Pack.read(path)
+    assert (pack.panel.card_settings, pack.expert.is_simulated) == (settings, True)
+    assert b"Failed twice" not in path.read_bytes()
+    assert read_panel([path]).names == ("Anna",)
+
+    store.card_settings = replace(settings, road_limit_kmh=30)
+    with pytest.raises(InputError, match=r"80 km/h road.*30 km/h road"):
+        merge(store, path)
+    store.card_settings = settings
+    merge(store, path)
+    with pytest.raises(InputError, match="can no longer change"):
+        store.card_settings = CardSettings()
+
+
+@pytest.mark.parametrize("is_held_first", [True, False])
+def test_a_held_back_comment_reaches_no_pack(store, is_held_first):
+    merge(store, rate(hand_out(store), {7: 2}))
+    steps = [lambda: store.hold_comment(7, "Far too close"), lambda: store.open_round([7])]
+    for step in steps if is_held_first else steps[::-1]:
+        step()
+    assert b"Far too close" not in hand_out(store, "second.rjpack").read_bytes()
+    store.hold_comment(7, "Far too close", held=False)
+    assert store.feedback(2)[7].comments == ("Far too close",)

@@ -54,14 +54,22 @@ def test_what_a_failed_transaction_wrote_is_forgotten(store):
     assert store.panel().ratings[0, :2].tolist() == [0, 3]
 
 
-@pytest.mark.parametrize(("column", "out", "back"), [("included", False, True), ("removed", True, False)])
-def test_excluding_or_removing_an_expert_deletes_nothing(store, column, out, back):
+@pytest.mark.parametrize(("out", "back"), [("exclude", "include"), ("remove", "restore")])
+def test_excluding_or_removing_an_expert_deletes_nothing(store, out, back):
     store.add_expert("Anna", np.full(135, 2))
     ben = store.add_expert("Ben", np.full(135, 9))
-    store.update([ben], column, out)
+    getattr(store, out)([ben], "Guessed")
     assert store.rule_base().values[0] == pytest.approx(2 / 9)
-    store.update([ben], column, back)
+    getattr(store, back)([ben])
     assert store.rule_base().values[0] == 1
+
+
+def test_names_in_free_text_become_pseudonyms_but_other_words_stay(store):
+    for name in ("Zoë van Dijk", "Anna Berg", "Anna Lind", "rules_6"):
+        store.add_expert(name)
+    text = "Zoe\u0308 and BERG met Anna Lind's van at Bergen; Anna sent rules_6.csv"
+    hidden = "Expert 1 and Expert 2 met Expert 3's van at Bergen; an expert sent Expert 4.csv"
+    assert store.name_hider()(text) == hidden
 
 
 @pytest.mark.parametrize("name", ["  zoë ", "ZOE\u0308", "", "x" * 200])

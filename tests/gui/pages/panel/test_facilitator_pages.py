@@ -4,16 +4,21 @@ from contextlib import closing
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QMessageBox
+from PySide6.QtWidgets import QCheckBox, QDialog, QMessageBox
 
 from roadjury.engine.panel.owa import Quantifier
-from roadjury.engine.panel.scenes import KMH
+from roadjury.engine.panel.rules_document import load_rules
 from roadjury.engine.panel.simulated import simulate_ratings
 from roadjury.engine.simulate.drives import simulate_drive, write_plain_csv
+from roadjury.engine.style.profile import load_profile
+from roadjury.engine.style.verdicts import judge
+from roadjury.gui.pages.panel.exchange import import_rules
 from roadjury.gui.shell.waiting import wait_until_idle
 from roadjury.gui.widgets import dialogs
+from roadjury.gui.widgets.table import RecordTable
 from roadjury.sessions.panel.judgements import Answer, Kind
 from roadjury.sessions.panel.packs import Pack
+from roadjury.sessions.panel.protocol import CardSettings
 from roadjury.sessions.study import Study
 
 Key, LEFT_BUTTON = Qt.Key, Qt.MouseButton.LeftButton
@@ -39,7 +44,8 @@ def click_row(qtbot, table, row):
     )
 
 
-def test_experts_are_added_by_name_and_a_removal_can_be_undone(window, store, qtbot):
+def test_experts_are_added_by_name_and_a_removal_can_be_undone(window, store, qtbot, monkeypatch):
+    monkeypatch.setattr(dialogs, "ask_text", lambda *_: "Left the company")
     page = show(window, "experts")
     qtbot.keyClicks(page.name, "<b>Zoe")
     qtbot.keyClick(page.name, Key.Key_Return)
@@ -57,7 +63,7 @@ def test_packs_go_out_and_come_back_after_a_backup_with_conflicts_shown(
 ):
     page, folder = show(window, "experts"), tmp_path / "out"
     monkeypatch.setattr(dialogs, "ask_folder", lambda *_: folder)
-    page.hand_out(None)
+    page.send_button.menu().actions()[0].trigger()
     settle()
     packs = sorted(folder.iterdir())
     assert len(packs) == 8
@@ -86,7 +92,8 @@ def test_a_sheet_goes_to_the_selected_expert_alone(window, store, settle, qtbot,
     page = show(window, "experts")
     monkeypatch.setattr(dialogs, "ask_folder", lambda *_: tmp_path / "out")
     click_row(qtbot, page.table, 2)
-    page.hand_out(KMH)
+    page.send_button.menu().actions()[1].trigger()
+    page.findChild(QDialog).apply_button.click()
     settle()
     assert [path.name for path in (tmp_path / "out").iterdir()] == [
         "study - Simulated expert 3 - round 1.xlsx"
@@ -141,7 +148,7 @@ def test_a_frozen_rule_base_can_be_compared_used_and_exported(
     qtbot.mouseClick(page.use_button, LEFT_BUTTON)
     assert window.workspace.jury.rule_base.name == "Spring"
 
-    for action, column, first in ((0, "rule_base", "Spring ("), (1, "expert", "Expert 1")):
+    for action, column, first in ((3, "rule_base", "Spring ("), (5, "expert", "Expert 1")):
         path = tmp_path / f"{column}.csv"
         monkeypatch.setattr(dialogs, "ask_save_path", lambda *_, path=path: path)
         page.export_button.menu().actions()[action].trigger()
@@ -149,14 +156,16 @@ def test_a_frozen_rule_base_can_be_compared_used_and_exported(
         assert next(csv.DictReader(path.read_text(encoding="utf-8").splitlines()))[column].startswith(first)
 
 
-def test_excluding_an_expert_gives_the_alpha_that_was_foretold(window, store, qtbot):
+def test_excluding_an_expert_gives_the_alpha_that_was_foretold(window, store, qtbot, monkeypatch):
+    monkeypatch.setattr(dialogs, "ask_text", lambda *_: "Guessed")
     page = show(window, "agreement")
     click_row(qtbot, page.experts, 3)
-    figures = page.experts.rows[3].figures
+    figures, alpha = page.experts.rows[3].figures, page.alpha.value.text()
     assert sum(bool(cell.badge) for cell in page.grid.cells) == len(figures.rules_changed_without)
     qtbot.mouseClick(page.include_button, LEFT_BUTTON)
     assert page.alpha.value.text() == f"{figures.alpha_without:.3f}"
     assert page.include_button.text() == "Include"
+    assert page.with_excluded.isVisible() and page.with_excluded.value.text() == alpha
 
 
 def test_the_agenda_weighs_trips_and_opens_a_round_whose_effect_is_shown(
@@ -184,7 +193,7 @@ def test_the_agenda_weighs_trips_and_opens_a_round_whose_effect_is_shown(
 
 
 def test_with_everybody_excluded_the_pages_say_that_the_published_panel_stands_in(window, store):
-    store.update(store.experts(), "included", False)
+    store.exclude(store.experts(), "A trial run")
     agreement = show(window, "agreement")
     agreement.tabs.setCurrentWidget(agreement.agenda)
     assert agreement.alpha.value.text() == "–"
@@ -217,3 +226,96 @@ def test_an_unfinished_consensus_is_on_the_map_but_judges_only_when_asked(window
     assert fleet.rules_notice.text.startswith("134 rules still unrated")
     fleet.rules_notice.action.click()
     assert workspace.jury.rule_base.name == "Published panel" and not fleet.rules_notice.text
+
+
+def test_the_slider_counts_the_studys_verdicts_that_change(window, store, qtbot, settle, logs):
+    workspace = window.workspace
+    workspace.importer.add([logs])
+    settle()
+    page = show(window, "consensus")
+
+    def styles():
+        windows = (workspace.trips.measured(record).windows for record in workspace.trips.records())
+        return np.concatenate([judge(each, workspace.jury).style for each in windows])
+
+    before = styles()
+    assert page.verdicts.text().startswith(f"0 of {(before >= 0).sum()} verdicts")
+    qtbot.keyClick(page.quantifier.sliders[0], Key.Key_End)
+    settle()
+    assert (changed := (styles() != before).sum()) and page.verdicts.text().startswith(f"{changed} of ")
+
+
+def test_the_set_up_reaches_the_study_and_a_refusal_keeps_the_text(window, qtbot):
+    page, store = show(window, "experts"), window.workspace.panel
+    qtbot.mouseClick(page.setup_button, LEFT_BUTTON)
+    dialog = page.findChild(QDialog)
+    for box in (dialog.has_limit, dialog.full_form):
+        qtbot.keyClick(box, Key.Key_Space)
+    dialog.limit.setValue(80)
+    dialog.briefing.setPlainText("x" * 3000)
+    dialog.apply_button.click()
+    assert dialog.isVisible() and "longer than" in dialog.notice.text and not store.protocols()[-1].set_on
+    dialog.briefing.setPlainText("A dry road")
+    dialog.apply_button.click()
+    assert store.card_settings == CardSettings("A dry road", 80, True)
+    assert "before anybody" in store.protocols()[-1].timing
+
+
+def test_background_and_consent_are_entered_with_the_name(window, store, qtbot):
+    page = show(window, "experts")
+    click_row(qtbot, page.table, 1)
+    qtbot.mouseClick(page.details_button, LEFT_BUTTON)
+    dialog = page.findChild(QDialog)
+    qtbot.keyClicks(dialog.background, "Examiner")
+    qtbot.keyClicks(dialog.consent, "Written")
+    dialog.apply_button.click()
+    assert (store.experts()[1].background, store.experts()[1].consent) == ("Examiner", "Written")
+
+
+def test_a_comment_can_be_held_back_as_a_round_opens(window, store, qtbot, settle):
+    for expert, text in zip(store.experts(), ("Fair", "Rude"), strict=False):
+        store.log.record(expert.id, 1, {7: Answer(Kind.RATED, 5, text)})
+    store.agenda = [7]
+    agenda = show(window, "agreement").agenda.content
+    settle()
+    qtbot.mouseClick(agenda.round_button, LEFT_BUTTON)
+    dialog = agenda.findChild(QDialog)
+    dialog.list.setCurrentRow(1)
+    qtbot.keyClick(dialog.list, Key.Key_Space)
+    dialog.apply_button.click()
+    assert {rule: each.comments for rule, each in store.feedback(2).items()} == {7: ("Fair",)}
+    assert store.agenda == []
+
+
+def test_pseudonyms_hide_the_names_on_every_page_and_in_comments(window, qtbot):
+    store = window.workspace.panel
+    store.add_expert("Benedikt", np.full(135, 3))
+    anna = store.add_expert("Anna", np.full(135, 2))
+    store.log.record(anna.id, 1, {0: Answer(Kind.RATED, 2, "Ask Benedikt")})
+    qtbot.keyClick(show(window, "experts").findChild(QCheckBox), Key.Key_Space)
+    for key in ("experts", "agreement", "consensus"):
+        models = [table.model() for table in show(window, key).findChildren(RecordTable)]
+        cells = {
+            m.index(r, c).data() for m in models for r in range(m.rowCount()) for c in range(m.columnCount())
+        }
+        assert "Expert 2" in cells and not cells & {"Anna", "Benedikt"}
+    assert window.view.current.detail.comments.toPlainText() == "Expert 2: Ask Expert 1"
+
+
+def test_rules_travel_to_another_study_which_is_offered_their_profile(
+    window, store, settle, monkeypatch, tmp_path
+):
+    window.workspace.set_profile(load_profile("published"))
+    monkeypatch.setattr(dialogs, "ask_save_path", lambda *_: tmp_path / "rules.json")
+    show(window, "consensus").export_button.menu().actions()[2].trigger()
+    settle()
+    window.switch_to(Study.create(tmp_path / "other.roadjury"), "start")
+    import_rules(window.workspace, tmp_path / "rules.json")
+    settle()
+    page = window.view.current
+    assert window.workspace.jury.rule_base.label == load_rules(tmp_path / "rules.json").rule_base.label
+    assert (
+        "8 experts gave 1,080 ratings" in page.detail.record.toPlainText() and "published" in page.notice.text
+    )
+    page.notice.action.click()
+    assert window.workspace.jury.profile.name == "published" and not page.notice.text

@@ -1,0 +1,1 @@
+"""The facilitator's page of the check round."""
