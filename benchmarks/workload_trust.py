@@ -25,6 +25,7 @@ from roadjury.engine.workload.training import train
 
 CONTEXT = TrainingSettings(Learner.CONTEXT)
 SIMULATED_DRIVERS = 60
+RATED_S = 1500
 HEADER = ("familiar", "right there", "guessing there", "right elsewhere", "guessing elsewhere")
 
 
@@ -96,6 +97,16 @@ def other_roads(drivers: Mapping[str, Fragments]) -> dict[str, list[float]]:
     return rows
 
 
+def unrelated_ratings(drivers: Mapping[str, Fragments]) -> list[float]:
+    """Models of ratings that cannot depend on the driving: another driver's, reversed and moved in time."""
+    random, outcomes = np.random.default_rng(1), []
+    for own, other in list(permutations(drivers.values(), 2)) * 3:
+        ratings = np.roll(other.ratings[:RATED_S][::-1], random.integers(RATED_S), axis=0)
+        model = train("", [Fragments("", own.samples[:RATED_S], ratings)], CONTEXT)
+        outcomes.append([model.scores[0].correlation, model.beats_baseline(model.scores[0]), not model.fault])
+    return np.mean(outcomes, axis=0).tolist()
+
+
 def simulated(driver: int, trip: int, duration_s: int) -> Fragments:
     drive = simulate_drive(100 * driver + trip, duration_s)
     fragments = fragments_of(drive.trip(ALL_ROLES, "simulated"))
@@ -109,7 +120,7 @@ def interval_coverage() -> list[float]:
     """The share of 90% intervals from 25 minutes that hold the model's score on two further hours."""
     held = []
     for driver in range(SIMULATED_DRIVERS):
-        model, later = train("", [simulated(driver, 0, 1500)], CONTEXT), simulated(driver, 1, 7200)
+        model, later = train("", [simulated(driver, 0, RATED_S)], CONTEXT), simulated(driver, 1, 7200)
         trace, scores = workload_trace(model, later), model.scores[0]
         estimate, rating = trace.estimate[later.rated], later.rating[later.rated]
         accuracy = np.mean(model.levels.classify(estimate) == model.levels.classify(rating))
@@ -118,7 +129,12 @@ def interval_coverage() -> list[float]:
             (scores.accuracy_interval, accuracy),
         )
         held.append(
-            [*(low <= later_score <= high for (low, high), later_score in pairs), trace.familiar.mean()]
+            [
+                *(low <= later_score <= high for (low, high), later_score in pairs),
+                trace.familiar.mean(),
+                not model.fault,
+                scores.correlation - pairs[0][1],
+            ]
         )
     return np.mean(held, axis=0).tolist()
 
@@ -144,7 +160,9 @@ def main() -> None:
             not model.fault,
         ]
     print_table("Intervals", ("correlation", "from", "to", "accuracy", "from", "to", "has skill"), rows)
-    header = ("correlation held", "accuracy held", "next trip familiar")
+    header = ("correlation", "beat the baseline", "give levels")
+    print_table("Unrelated ratings", header, {"90 models": unrelated_ratings(drivers)})
+    header = ("correlation held", "accuracy held", "next trip familiar", "give levels", "drop in correlation")
     print_table("Simulated drivers", header, {"90% intervals": interval_coverage()})
 
 

@@ -70,14 +70,21 @@ Split = tuple[Ints, Ints]
 
 def blocked_splits(examples: Examples, folds: int = FOLDS) -> Iterator[Split]:
     """Interleaved blocks. Neighbouring seconds are nearly equal, so those beside a test block are dropped."""
-    clock_s = examples.clock_s
-    block = np.unique(clock_s // BLOCK_S, return_inverse=True)[1]
-    for fold in range(folds):
-        test = np.flatnonzero(block % folds == fold)
+    block = np.unique(examples.clock_s // BLOCK_S, return_inverse=True)[1]
+    return _guarded_splits(examples.clock_s, block % folds)
+
+
+def thirds_splits(examples: Examples) -> Iterator[Split]:
+    """Holds out each third of the rated time whole."""
+    return _guarded_splits(examples.clock_s, np.arange(len(examples)) * 3 // len(examples))
+
+
+def _guarded_splits(clock_s: Ints, fold_of_row: Ints) -> Iterator[Split]:
+    for fold in np.unique(fold_of_row):
+        test = np.flatnonzero(fold_of_row == fold)
         first = np.searchsorted(clock_s[test], clock_s - GUARD_S)
         last = np.searchsorted(clock_s[test], clock_s + GUARD_S, side="right")
-        train = np.flatnonzero(first == last)
-        if len(train) and len(test):
+        if len(train := np.flatnonzero(first == last)):
             yield train, test
 
 

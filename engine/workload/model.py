@@ -50,6 +50,8 @@ class WorkloadModel:
     notes: tuple[Message, ...]
     experience: Experience | None
     """None for an SVM or GMM from a study of format 1."""
+    carries_over: bool | None = None
+    """See `validation.carries_over`. None where that test does not apply, and in a model of format 1."""
     pooled_from: tuple[str, ...] = ()
     """The drivers behind a model that is not personal."""
 
@@ -77,6 +79,8 @@ class WorkloadModel:
             return Message("workload.untested" if self.is_personal else "workload.untested_pool")
         if shortfall := self.scores[0].shortfall(self.scores[-1]):
             return shortfall
+        if self.carries_over is False:
+            return Message("workload.does_not_carry_over")
         return None if self.experience else Message("workload.no_experience")
 
     @property

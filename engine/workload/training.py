@@ -23,7 +23,7 @@ from roadjury.engine.workload.fragments import Fragments
 from roadjury.engine.workload.learners import DEFAULT_SETTINGS, TrainingSettings, fit
 from roadjury.engine.workload.levels import dbscan_cluster_count
 from roadjury.engine.workload.model import Learner, WorkloadModel
-from roadjury.engine.workload.validation import Fold, missing_level_notes, validate
+from roadjury.engine.workload.validation import Fold, carries_over, missing_level_notes, validate
 
 LEAST_RATED_S = 60
 _LEAST_FOLD_S = 30
@@ -151,6 +151,8 @@ def _train(
             for index, (rows, test) in enumerate(usable, start=1)
         ]
         scores, held_out = validate(examples, folds, final)
+        is_at_risk = final.chosen == Learner.CONTEXT and settings.protocol == Protocol.BLOCKED
+        is_general = carries_over(examples) if is_at_risk else None
     notes = missing_level_notes(examples, folds, final.levels)
     if skipped := len(splits) - len(usable):
         notes.append(Message("workload.unscored_folds", skipped=skipped, count=len(splits)))
@@ -172,6 +174,7 @@ def _train(
         trained_s=len(training),
         notes=tuple(notes),
         experience=Experience.of(training.history),
+        carries_over=is_general,
     )
 
 

@@ -8,13 +8,16 @@ import numpy as np
 
 from roadjury.engine.arrays import Floats, Ints
 from roadjury.engine.messages import Message
-from roadjury.engine.workload.examples import Examples
+from roadjury.engine.workload.context import fit_context
+from roadjury.engine.workload.examples import Examples, thirds_splits
 from roadjury.engine.workload.learners import Fitted
 from roadjury.engine.workload.levels import Levels
 from roadjury.engine.workload.model import Estimator, Predictor, predict
-from roadjury.engine.workload.scores import BASELINE, Scores, accuracy_margin, score
+from roadjury.engine.workload.scores import BASELINE, Scores, accuracy_margin, correlation_and_chance, score
 
 _TIMED_PREDICTIONS = 15
+_ONE_IN_TEN = 1.282
+"""Standard deviations."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,6 +66,25 @@ def validate(examples: Examples, folds: Sequence[Fold], final: Fitted) -> tuple[
     guesses = [np.full(len(fold.test), _commonest(fold.fitted.levels, final.levels)) for fold in folds]
     held_out[tested] = np.concatenate(next(iter(estimates.values())))
     return (*scores, scores_of(BASELINE, guesses, None)), held_out
+
+
+def carries_over(examples: Examples) -> bool:
+    """Whether the context model follows the rating, better than chance, within thirds that it never saw.
+
+    Its slow features also act as a clock. With them it can fill in a held-out minute from the ratings on each
+    side, even ratings that have nothing to do with the driving. It cannot do so for a whole third.
+    """
+    estimates, ratings = [np.zeros(0)], [np.zeros(0)]
+    for train, test in thirds_splits(examples):
+        held_out = examples[test]
+        estimate = predict(fit_context(examples[train]), held_out.samples, held_out.history)
+        estimates.append(estimate - estimate.mean())
+        ratings.append(held_out.rating - held_out.rating.mean())
+    estimate, rating = np.concatenate(estimates), np.concatenate(ratings)
+    if not (estimate.any() and rating.any()):
+        return False
+    correlation, chance_spread = correlation_and_chance(estimate, rating)
+    return correlation > _ONE_IN_TEN * chance_spread
 
 
 def missing_level_notes(examples: Examples, folds: Sequence[Fold], levels: Levels) -> list[Message]:

@@ -55,7 +55,7 @@ def _score(index: int, value: Callable[[Scores], float | None]) -> Callable[[Row
 
 
 def _verdict(row: Row) -> str:
-    return "untested" if not row[1].scores else "yes" if row[1].beats_baseline(row[1].scores[0]) else "no"
+    return "untested" if not row[1].scores else "no" if row[1].fault else "yes"
 
 
 _COLUMNS: list[Column] = [
@@ -73,5 +73,5 @@ _COLUMNS: list[Column] = [
     Column("Macro F1", _score(0, lambda scores: scores.f1), "{:.0%}", 82),
     Column("Accuracy", _score(0, lambda scores: scores.accuracy), "{:.0%}", 82),
     Column("Guessing", _score(-1, lambda scores: scores.accuracy), "{:.0%}", 82),
-    Column("Beats guessing", _verdict, str, 124, hint=lambda row: row[1].caveat),
+    Column("Gives levels", _verdict, str, 124, hint=lambda row: row[1].caveat),
 ]

@@ -28,7 +28,7 @@ class TripView(QWidget):
         self.rated, self.high = Figure(""), Figure("at high workload")
         self.correlation, self.accuracy = Figure("held-out correlation"), Figure("")
         for each in (self.correlation, self.accuracy):
-            each.setToolTip("The range is a 90% interval, for driving like the rated trips.")
+            each.setToolTip("The range is a 90% interval. A new trip usually scores somewhat lower.")
         for each in (self.rated, self.high, self.correlation, self.accuracy):
             each.caption.setAlignment(Qt.AlignmentFlag.AlignTop)
             each.caption.setMinimumHeight(2 * each.caption.fontMetrics().lineSpacing())

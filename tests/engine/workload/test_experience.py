@@ -39,6 +39,17 @@ def test_a_model_without_skill_gives_no_level_even_on_its_own_trip():
     assert (trace.high_share, trace.text_at(10)) == (None, "no reliable model")
 
 
+def test_most_models_of_a_slow_mood_give_no_level_though_many_beat_the_baseline():
+    trip, seconds = rated_fragments(0, 1500), np.arange(1501)
+    moods = [
+        np.interp(seconds, seconds[::150], np.random.default_rng(seed).uniform(0, 100, 11))
+        for seed in range(10)
+    ]
+    models = [train("Ann", [with_rating(trip, mood)], QUICK) for mood in moods]
+    assert sum(model.beats_baseline(model.scores[0]) for model in models) >= 5
+    assert sum(model.fault is None for model in models) <= 2
+
+
 def test_real_models_from_fast_roads_give_no_share_of_high_workload_in_town(shared):
     for path in (shared / "data" / "workload").glob("*.csv"):
         trip = fragments_of(load_trips(path)[0])
