@@ -17,7 +17,7 @@ from roadjury.gui.video.screen import Screen
 from roadjury.gui.video.steps import frame_buttons
 from roadjury.gui.widgets.basics import STRETCH, button, card, column, label, named, row
 from roadjury.gui.widgets.theme import colours
-from roadjury.sessions.trips.store import TripRecord
+from roadjury.sessions.trips.record import TripRecord
 
 _JOB = "video match"
 _STEPS_PER_S = 10

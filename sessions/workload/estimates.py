@@ -7,7 +7,7 @@ from roadjury.engine.batch import run_batch
 from roadjury.engine.progress import Progress
 from roadjury.engine.workload.model import WorkloadModel, workload_trace
 from roadjury.sessions.study import Study
-from roadjury.sessions.trips.store import TripRecord
+from roadjury.sessions.trips.record import TripRecord
 
 
 @dataclass(frozen=True)

@@ -23,7 +23,7 @@ _SCALES = "workload_scale_tops"
 Stamp = list[str | None]
 """A trip's file hash, its column mapping, and the key of its stored ratings."""
 
-_parsed = lru_cache(maxsize=64)(model_from_json)
+_parsed = lru_cache(maxsize=128)(model_from_json)
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class Trained:
 
     personal: Mapping[str, WorkloadModel]
     stamps: Mapping[str, Mapping[str, Stamp]]
-    """Each driver's `WorkloadStore.stamps` before training began."""
+    """`WorkloadStore.stamps_by_driver` from before training began."""
     pooled: WorkloadModel | None
     refusals: tuple[InputError, ...]
 
@@ -105,20 +105,41 @@ class WorkloadStore:
         drivers = sorted((row["driver"] for row in self._study.database.query(query)), key=natural_key)
         return {driver: model for driver in drivers if (model := self.model_of(driver))}
 
-    def stamps(self, driver: str) -> dict[str, Stamp]:
-        """By the name of each of the driver's trips."""
+    def drivers(self, most: int) -> list[str]:
+        """Up to `most` of them: first those with a model of their own, then those who drove longest."""
+        query = """SELECT driver FROM trip GROUP BY driver
+                   ORDER BY driver IN (SELECT driver FROM workload_model WHERE driver NOTNULL) DESC,
+                            sum(duration_s) DESC LIMIT ?"""
+        return [row[0] for row in self._study.database.query(query, (most,))]
+
+    def trips_of(self, driver: str) -> dict[int, str]:
+        """Names by trip id."""
+        query = "SELECT id, name FROM trip WHERE driver = ? ORDER BY id"
+        return dict(map(tuple, self._study.database.query(query, (driver,))))
+
+    def likeliest_rated(self, driver: str) -> int | None:
+        """The id of the driver's trip that most likely has ratings: one rated here, or else the longest."""
+        query = """SELECT id FROM trip WHERE driver = ?
+                   ORDER BY id IN (SELECT trip_id FROM workload_rating) DESC, duration_s DESC, id LIMIT 1"""
+        return next((row[0] for row in self._study.database.query(query, (driver,))), None)
+
+    def stamps_by_driver(self, driver: str | None = None) -> dict[str, dict[str, Stamp]]:
+        """Of all drivers or of one, each by the names of their trips."""
         rows = self._study.database.query(
-            """SELECT name, sha256, options, workload_rating.key FROM trip
-               LEFT JOIN workload_rating ON trip_id = trip.id WHERE driver = ?""",
+            """SELECT driver, name, sha256, options, workload_rating.key FROM trip
+               LEFT JOIN workload_rating ON trip_id = trip.id WHERE driver = coalesce(?, driver)""",
             (driver,),
         )
-        return {name: stamp for name, *stamp in rows}
+        stamps: dict[str, dict[str, Stamp]] = {}
+        for own_driver, name, *stamp in rows:
+            stamps.setdefault(own_driver, {})[name] = stamp
+        return stamps
 
     def is_outdated(self, driver: str) -> bool:
         """Whether the trips or ratings behind the driver's own model have changed, or ratings were added."""
         rows = self._study.database.query("SELECT stamps FROM workload_model WHERE driver = ?", (driver,))
         then = json.loads(rows[0]["stamps"]) if rows else None
-        return then is not None and then != _rated(self.stamps(driver), then)
+        return then is not None and then != _rated(self.stamps_by_driver(driver).get(driver, {}), then)
 
     def put(self, trained: Trained) -> None:
         """Replaces the models that were trained, all or none."""

@@ -9,7 +9,7 @@ from roadjury.engine.progress import Progress, ignore_progress
 from roadjury.engine.workload.model import WorkloadModel, sentences, trip_caveats, workload_trace
 from roadjury.sessions.storage.file_format import Topic
 from roadjury.sessions.study import Study
-from roadjury.sessions.trips.store import TripRecord
+from roadjury.sessions.trips.record import TripRecord
 
 if TYPE_CHECKING:
     import pandas as pd

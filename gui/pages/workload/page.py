@@ -20,12 +20,13 @@ from roadjury.gui.widgets import dialogs
 from roadjury.gui.widgets.basics import STRETCH, Choice, boxed, button, column, menu_button, row
 from roadjury.gui.widgets.deferred import Deferred
 from roadjury.gui.widgets.notice import Notice
-from roadjury.sessions.trips.store import TripRecord
 from roadjury.sessions.workload.store import Trained
 from roadjury.sessions.workload.training import train_study
 
 TRIP_TAB, MODEL_TAB, DRIVERS_TAB = range(3)
 _TRAINING = "workload training"
+_MOST_LISTED_DRIVERS = 500
+"""Where no drivers are named, each of a fleet's trips is its own. Any other is opened from its trip."""
 
 
 class WorkloadPage(Page):
@@ -33,7 +34,6 @@ class WorkloadPage(Page):
         super().__init__(workspace, "Workload", "Learnt from each driver's own ratings.")
         self.store = workspace.study.workload
         self.shown: ShownWorkload | None = None
-        self._records: list[TripRecord] = []
         self.ratings = RatingActions(self, lambda: self.shown)
         self.driver_choice = Choice("Driver", on_choose=self.show_driver)
         self.trip_choice = Choice("Trip", on_choose=self._choose_trip)
@@ -92,10 +92,13 @@ class WorkloadPage(Page):
         ):  # It saves every second, and reading the trip as often would stall its video.
             return
         workspace, jobs = self.workspace, self.workspace.jobs
-        self._records, self.shown = workspace.trips.records(), None
-        self._tools.setVisible(bool(self._records))
+        drivers, self.shown = self.store.drivers(_MOST_LISTED_DRIVERS), None
+        record = workspace.trips.record(workspace.current_trip_id)
+        if drivers and not record:
+            record = workspace.trips.record(self.store.likeliest_rated(drivers[0]))
+        self._tools.setVisible(record is not None)
         self.ratings_menu.setEnabled(False)
-        if not self._records:
+        if not record:
             jobs.cancel("workload trip")
             self.show_empty(
                 "No trips yet",
@@ -105,16 +108,9 @@ class WorkloadPage(Page):
             )
             return
         trained = self.store.model_keys()
-        # Without a current trip, the one most likely to have ratings.
-        record = max(
-            self._records,
-            key=lambda each: (each.id == workspace.current_trip_id, each.driver in trained, each.duration_s),
-        )
-        drivers = sorted(
-            {each.driver for each in self._records}, key=lambda name: (name not in trained, natural_key(name))
-        )
+        drivers = sorted({*drivers, record.driver}, key=lambda name: (name not in trained, natural_key(name)))
         self.driver_choice.set_options([(f"Driver: {name}", name) for name in drivers], record.driver)
-        own = [(f"Trip: {each.name}", each.id) for each in self._records if each.driver == record.driver]
+        own = [(f"Trip: {name}", trip_id) for trip_id, name in self.store.trips_of(record.driver).items()]
         self.trip_choice.set_options(own, record.id)
         self.show_content()
         self.trip_view.setEnabled(False)
@@ -130,13 +126,13 @@ class WorkloadPage(Page):
         jobs.run("workload models", "", lambda _: store.personal_models(), self._show_drivers)
 
     def show_driver(self, driver: str) -> None:
-        self._choose_trip(next(each.id for each in self._records if each.driver == driver))
+        self._choose_trip(self.store.likeliest_rated(driver))
 
     def assign_driver(self) -> None:
         if name := dialogs.ask_text(
             self, "Assign to a driver", "Who drove this trip?", self.driver_choice.value
         ):
-            self.workspace.trips.update([self.trip_choice.value], driver=name)
+            self.workspace.trips.assign_driver([self.trip_choice.value], name)
 
     def train(self, drivers: list[str] | None) -> None:
         """None trains everyone who has ratings."""
@@ -148,7 +144,7 @@ class WorkloadPage(Page):
         self._enable_training()
 
     def save_picture(self) -> None:
-        if self._records:
+        if self._tools.isVisible():
             ask_to_save_picture(self._content, f"Workload {self.driver_choice.value}")
 
     def _enable_training(self) -> None:
@@ -159,7 +155,7 @@ class WorkloadPage(Page):
         self._views.setCurrentIndex(self.tabs.currentIndex())
         self._standing_box.setVisible(bool(self.standing.text) and self.tabs.currentIndex() != DRIVERS_TAB)
 
-    def _choose_trip(self, trip_id: int) -> None:
+    def _choose_trip(self, trip_id: int | None) -> None:
         self.notice.clear()
         self.workspace.current_trip_id = trip_id
         self.workspace.current_trip_changed.emit()

@@ -12,7 +12,7 @@ from roadjury.engine.workload.fragments import Fragments, fragments_of
 from roadjury.engine.workload.model import WorkloadModel, WorkloadTrace, workload_trace
 from roadjury.engine.workload.overlap import Overlap, find_overlap
 from roadjury.engine.workload.ratings import Ratings, logged_ratings
-from roadjury.sessions.trips.store import TripRecord
+from roadjury.sessions.trips.record import TripRecord
 from roadjury.sessions.workload.store import WorkloadStore
 
 

@@ -6,6 +6,7 @@ from roadjury.engine.workload.model import workload_trace
 from roadjury.engine.workload.ratings import Ratings
 from roadjury.sessions.study import Study
 from roadjury.sessions.trips.log_files import ImportRequest, import_file
+from roadjury.sessions.trips.record import TripRecord
 from roadjury.sessions.workload.store import RECORDED
 from roadjury.sessions.workload.training import train_study
 from tests.workload_samples import QUICK, rated_drive, write_log
@@ -81,6 +82,17 @@ def test_a_missing_rated_file_keeps_the_model_that_was_trained_on_it(study, stor
     store.put(trained := train_study(study, None, QUICK))
     assert "rated.csv: the file is missing" in trained.problems[0]
     assert store.model_for("Ann").trips == ("rated",)
+
+
+def test_one_unrated_log_stands_for_all_with_its_columns(study, tmp_path, monkeypatch):
+    for seed in (2, 3):
+        add(study, write_log(tmp_path / f"more {seed}.csv", seed, 200, rated=False), "Cy")
+    add(study, write_log(tmp_path / "blank.csv", 2, 200, change=lambda _, rating: np.nan * rating), "Cy")
+    add(study, write_log(tmp_path / "late.csv", 3, 200), "Cy")
+    read, load = [], TripRecord.load
+    monkeypatch.setattr(TripRecord, "load", lambda record: read.append(record.name) or load(record))
+    assert train_study(study, None, QUICK).personal["Cy"].trips == ("late",)
+    assert not {"more 2", "more 3"} & set(read)
 
 
 def test_ratings_for_a_removed_trip_go_with_it_and_cannot_return(study):
