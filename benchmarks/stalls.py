@@ -23,6 +23,7 @@ from benchmarks.timing import show
 from roadjury.engine.simulate.drives import simulate_drive, write_plain_csv
 from roadjury.gui.app import create_app
 from roadjury.gui.pages.panel.exchange import import_ratings
+from roadjury.gui.pages.panel.sending import send_packs
 from roadjury.gui.qt_guards import dispose
 from roadjury.gui.shell.page_list import PAGES, preload_pages
 from roadjury.gui.shell.waiting import is_busy, wait_until_idle
@@ -58,7 +59,7 @@ JOBS: dict[str, Callable[[MainWindow], object]] = {
     "calibrating": lambda window: page(window, "profile").calibration.content.start.click(),
     "comparing": lambda window: page(window, "compare"),
     "agenda": lambda window: page(window, "agreement").tabs.setCurrentIndex(1),
-    "cards": lambda window: page(window, "experts").hand_out(None),
+    "cards": lambda window: send_packs(page(window, "experts"), ()),
     "merging": merge,
     "tables": lambda window: export(window, "export_tables"),
     "report": lambda window: export(window, "export_report"),

@@ -1,6 +1,7 @@
-"""Opening whatever the user brings: studies, packs, rating tables, trips and folders."""
+"""Opening whatever the user brings: studies, packs, rating tables, rules, maps, trips and folders."""
 
 from collections.abc import Sequence
+from enum import Enum, auto
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
@@ -19,6 +20,13 @@ if TYPE_CHECKING:
 
 _STUDY_KIND = {STUDY_SUFFIX: "RoadJury study"}
 _JOB = "open"
+
+
+class _Kind(Enum):
+    MAP = auto()
+    RULES = auto()
+    RATINGS = auto()
+    TRIPS = auto()
 
 
 class Opener:
@@ -119,34 +127,38 @@ class Opener:
 
         open_pack(self._window.workspace, path)
 
-    def _add(self, files: tuple[list[Path], list[Path]]) -> None:
-        from roadjury.engine.roads.pieces import is_map_name
-
-        ratings, trips = files
-        workspace = self._window.workspace
+    def _add(self, files: dict[_Kind, list[Path]]) -> None:
+        workspace, ratings = self._window.workspace, files[_Kind.RATINGS]
         if len(ratings) == 1 and ratings[0].suffix.lower() == PACK_SUFFIX and not workspace.panel.experts():
             self._open_pack(ratings[0])
-        elif ratings:
-            from roadjury.gui.pages.panel.exchange import import_ratings
+        elif ratings or files[_Kind.RULES]:
+            from roadjury.gui.pages.panel.exchange import import_ratings, import_rules
 
-            import_ratings(workspace, ratings)
-        for path in filter(is_map_name, trips):
+            for path in files[_Kind.RULES]:
+                import_rules(workspace, path)
+            if ratings:
+                import_ratings(workspace, ratings)
+        for path in files[_Kind.MAP]:
             workspace.go_to("map")
             cast("MapPage", self._window.view.page("map")).use_map(path)
-        if trips := [path for path in trips if not is_map_name(path)]:
-            workspace.importer.add(trips)
+        if files[_Kind.TRIPS]:
+            workspace.importer.add(files[_Kind.TRIPS])
 
 
 def _demo_path() -> Path:
     return studies_folder() / f"Demo (simulated){STUDY_SUFFIX}"
 
 
-def _sorted(paths: Sequence[Path]) -> tuple[list[Path], list[Path]]:
-    """Those that hold ratings, and the rest."""
+def _sorted(paths: Sequence[Path]) -> dict[_Kind, list[Path]]:
+    from roadjury.engine.panel.rules_document import is_rules_file
+    from roadjury.engine.roads.pieces import is_map_name
     from roadjury.sessions.panel.rating_sources import holds_ratings
 
-    ratings = [path for path in paths if holds_ratings(path)]
-    return ratings, [path for path in paths if path not in ratings]
+    tests = {_Kind.MAP: is_map_name, _Kind.RULES: is_rules_file, _Kind.RATINGS: holds_ratings}
+    files: dict[_Kind, list[Path]] = {kind: [] for kind in _Kind}
+    for path in paths:
+        files[next((kind for kind, test in tests.items() if test(path)), _Kind.TRIPS)].append(path)
+    return files
 
 
 def _first_page(study: Study) -> str:

@@ -32,6 +32,7 @@ PAGES = {
     "rate": PageEntry("Panel", "Rate", "rating.page", "RatePage", "expert"),
     "consensus": PageEntry("Panel", "Consensus", "panel.consensus_page", "ConsensusPage", "facilitator"),
     "agreement": PageEntry("Panel", "Agreement", "panel.agreement_page", "AgreementPage", "facilitator"),
+    "check_round": PageEntry("Panel", "Check round", "panel.check.page", "CheckPage", "check-round"),
     "fleet": PageEntry("Driving", "Fleet", "fleet.page", "FleetPage", "engineer"),
     "inbox": PageEntry("Driving", "Inbox", "inbox.page", "InboxPage", "engineer"),
     "trip": PageEntry("Driving", "Trip", "trip.page", "TripPage", "engineer"),

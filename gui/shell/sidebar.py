@@ -19,14 +19,14 @@ class Sidebar(QFrame):
         self.setFixedWidth(_WIDTH)
         logo = label()
         logo.setPixmap(icon("app").pixmap(QSize(24, 24), self.devicePixelRatio()))
-        layout = column(row(8, logo, (label("RoadJury", "heading"), 1)), 12, spacing=2)
+        layout = column(row(8, logo, (label("RoadJury", "heading"), 1)), 6, spacing=1)
         layout.setContentsMargins(8, 14, 8, 10)
         self.buttons: dict[str, QPushButton] = {}
         exclusive, group = QButtonGroup(self), ""
         for key, entry in PAGES.items():
             if entry.group != group:
                 group = entry.group
-                layout.addSpacing(14)
+                layout.addSpacing(8)
                 layout.addLayout(row(9, label(group.upper(), "caption")))
                 layout.addSpacing(2)
             self.buttons[key] = button = QPushButton(icon(key), f"  {entry.title}")
