@@ -18,6 +18,7 @@ Span = tuple[float, float]
 _NEAR_S = 0.2
 """A read-out shows no sample further from the cursor than this, or than one step of a slower signal."""
 _NARROWEST_MARK_PX = 4
+_MOST_BOLD_POINTS = 500
 
 
 @dataclass
@@ -100,7 +101,7 @@ class CurveLane(Lane):
             time_s, values = curve_points(self._times(curve), curve.values, span_s, int(box.width()))
             x = box.left() + (time_s - span_s[0]) * (box.width() / (span_s[1] - span_s[0]))
             # Qt strokes wide lines a hundred times slower than hairlines.
-            few = len(x) < box.width() / 2
+            few = len(x) < _MOST_BOLD_POINTS
             painter.setRenderHint(QPainter.RenderHint.Antialiasing, span_s[1] - span_s[0] < 2 * box.width())
             painter.setPen(QPen(QColor(curve.colour), 1.5 if few else 0))
             painter.drawPath(path := pg.arrayToQPath(x, self.y_of(values, box), connect="finite"))

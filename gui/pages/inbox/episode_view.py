@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from roadjury.engine.errors import InputError
 from roadjury.engine.kinematics.motion import Motion
+from roadjury.engine.style.episodes import FoundBy
 from roadjury.engine.style.verdicts import Verdicts, judge
 from roadjury.engine.text import clock
 from roadjury.gui.pages.inbox.queue import Item
@@ -90,7 +91,9 @@ class EpisodeView(QWidget):
             min(item.episode.end_s + _CONTEXT_S, trip.measured.duration_s),
         )
         lanes = [lane.cropped(span_s) for lane in signal_lanes.motion_lanes(trip, verdicts)]
-        self.timeline.set_lanes([*lanes, signal_lanes.style_lane(trip, verdicts)], span_s[1], span_s[0])
+        if item.episode.found_by != FoundBy.THRESHOLD:
+            lanes.append(signal_lanes.style_lane(trip, verdicts))
+        self.timeline.set_lanes(lanes, span_s[1], span_s[0])
         route_s = place_route(self.route, self._workspace, trip, span_s)
         self.route.set_classes(*episode_classes(route_s, [item.episode]))
         self._route_card.setVisible(len(route_s) > 0)

@@ -22,7 +22,7 @@ from roadjury.gui.widgets.basics import Choice, boxed, column, label, row
 from roadjury.sessions.casework.reviews import Decision, Review
 from roadjury.sessions.report import wording
 
-_LIST_PX = 300
+_LIST_PX = 320
 _PREFETCHED_ROWS = 4
 _KEYS = "↑ ↓ choose  ·  ← → step  ·  Space plays the video  ·  Enter opens the trip  ·  Ctrl+Z undoes"
 
@@ -50,10 +50,10 @@ class InboxPage(Page):
         self._history, self._prefetch = QUndoStack(self), MotionPrefetch(workspace, self)
         self.filters = FilterBar()
         self.state = Choice("State", STATES.items(), lambda _: self.refresh())
+        self.state.choose(Decision.OPEN.value)
         kinds = [("All kinds", None), *((wording.kind_title(cause), cause) for cause in CAUSES)]
         self.kind = Choice("Kind of episode", kinds, lambda _: self.refresh())
         self.list = EpisodeList("Episodes, the worst first", detail_lines=1)
-        self.list.setFixedWidth(_LIST_PX)
         self.view, self.bar = EpisodeView(workspace), ReviewBar()
         self._review_area = boxed(column((self.view, 1), self.bar, label(_KEYS, "caption")))
         policy = self._review_area.sizePolicy()
@@ -61,7 +61,8 @@ class InboxPage(Page):
         self._review_area.setSizePolicy(policy)
         self._review_area.hide()
         self.tools.addWidget(self.filters)
-        listing = column(row((self.state, 1), (self.kind, 1)), (self.list, 1))
+        listing = boxed(column(row(self.state, (self.kind, 1)), (self.list, 1)))
+        listing.setFixedWidth(_LIST_PX)
         self.body.addLayout(row(listing, (self._review_area, 1), spacing=10))
         self._connect()
 

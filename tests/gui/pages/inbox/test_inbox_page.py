@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QApplication
 
 from roadjury.sessions.casework.reviews import REASONS
 from roadjury.sessions.fleet.selection import Selection
+from tests.engine.video.numbered import number_of, write_numbered
 
 Key = Qt.Key
 STOPS_MS2 = {"Ann": (4, 7), "Bo": (5, 6)}
@@ -36,13 +37,13 @@ def page(window, settle, tmp_path):
 
 
 @pytest.fixture
-def press(qtbot, settle):
+def press(window, qtbot, settle):
     """Types on whatever has the keyboard, as a user does."""
 
     def keys(*strokes):
         for stroke in strokes:
             for key in stroke if isinstance(stroke, str) else [stroke]:
-                qtbot.keyClick(QApplication.activePopupWidget() or QApplication.focusWidget(), key)
+                qtbot.keyClick(QApplication.activePopupWidget() or window.focusWidget(), key)
         settle()
 
     return keys
@@ -134,3 +135,19 @@ def test_an_empty_inbox_says_so_and_its_keys_do_nothing(page, window, press, set
     press("cdk", Key.Key_Return, Key.Key_Space, Key.Key_Left)
     assert page.list.count == 0 and page.list.empty_text == "Nothing to review."
     assert window.view.current is page and stored(window, "coached") == [False] * 4
+
+
+def test_an_episode_shows_its_own_frame_and_space_plays_it(page, window, press, tmp_path, qtbot, settle):
+    window.workspace.study.videos.attach(2, write_numbered(tmp_path / "bo.mp4", 130, rate=1))
+    settle()
+    video = page.view.video
+    assert not video.isVisible()
+    press(Key.Key_Down)
+    peak_s = page.item.episode.peak_s
+    qtbot.waitUntil(
+        lambda: bool(video.picture.image) and number_of(video.picture.image) == int(peak_s), timeout=10_000
+    )
+    press(Key.Key_Space)
+    assert video.isVisible() and video.is_playing and page.view.timeline.cursor_s < peak_s
+    press(Key.Key_Space)
+    assert not video.is_playing

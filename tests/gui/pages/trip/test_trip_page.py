@@ -10,6 +10,7 @@ from roadjury.engine.trips.trip import ColumnChoice, ReadOptions, Role
 from roadjury.gui.pages.trip.details import WHY
 from roadjury.gui.widgets import dialogs
 from roadjury.sessions.study import Study
+from tests.engine.video.numbered import number_of, write_numbered
 
 LEFT = Qt.MouseButton.LeftButton
 
@@ -162,6 +163,27 @@ def test_selecting_an_episode_jumps_there(page, qtbot):
     qtbot.mouseClick(page.details.episodes.viewport(), LEFT, pos=QPoint(20, 10))
     worst = page.pane.judged.episodes[0]
     assert worst.start_s < page.cursor_s < worst.end_s and not page.pane.timeline.shows_all
+
+
+def test_the_video_follows_the_cursor_and_a_clicked_episode_plays(page, window, tmp_path, qtbot):
+    window.workspace.study.videos.attach(1, write_numbered(tmp_path / "drive.mp4", 250, rate=1))
+    video, timeline = page.surroundings.video, page.pane.timeline
+
+    def shows(number):
+        return lambda: bool(video.picture.image) and number_of(video.picture.image) == number
+
+    assert video.isVisible()
+    page.move_cursor(62.5)
+    qtbot.waitUntil(shows(62), timeout=10_000)
+    timeline.setFocus()
+    qtbot.keyClick(timeline, ".")
+    qtbot.waitUntil(shows(63), timeout=10_000)
+    assert 63 <= page.cursor_s < 64
+    page.details.setCurrentWidget(page.details.episodes)
+    qtbot.mouseClick(page.details.episodes.viewport(), LEFT, pos=QPoint(20, 10))
+    before_s = page.cursor_s
+    assert video.is_playing and before_s < page.pane.judged.episodes[0].start_s
+    qtbot.waitUntil(lambda: page.cursor_s > before_s + 0.2)
 
 
 def test_replay_runs_to_the_end_and_stops(page, qtbot):
