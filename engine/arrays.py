@@ -1,48 +1,20 @@
 """Array types, and helpers that several steps share."""
 
-from collections.abc import Callable
-from typing import Any
-
 import numpy as np
 from numpy.typing import NDArray
-
-from roadjury.engine.cores import side_by_side
 
 Floats = NDArray[np.floating]
 Ints = NDArray[np.integer]
 Bools = NDArray[np.bool_]
-_BLOCK = 65_536
 
 
 def steps(values: np.ndarray) -> np.ndarray:
     return values[1:] - values[:-1]
 
 
-def blockwise(
-    function: Callable[..., np.ndarray], *arrays: Any, overlap: int = 0, rows: int = _BLOCK
-) -> np.ndarray:
-    """`function(*arrays)`, for one whose every result depends on its own row and the next `overlap` rows.
-
-    Long arrays go some `rows` at a time, so that what is computed on the way stays in the cache.
-    """
-    count = len(arrays[0]) - overlap
-    if count <= rows:
-        return function(*arrays)
-    trial = function(*(array[: 1 + overlap] for array in arrays))
-    result = np.empty((*trial.shape[:-1], count), trial.dtype)
-
-    def fill(starts: Ints) -> None:
-        for start in starts:
-            block = slice(start, start + rows + overlap)
-            result[..., start : start + rows] = function(*(array[block] for array in arrays))
-
-    side_by_side(fill, np.array_split(np.arange(0, count, rows), 2), count)
-    return result
-
-
 def large_steps(values: Floats | Ints, least: float) -> Ints:
     """The rows after which the value changes by more than `least`, either way."""
-    return blockwise(lambda block: np.abs(steps(block)) > least, values, overlap=1).nonzero()[0]
+    return np.flatnonzero(np.abs(steps(values)) > least)
 
 
 def runs(mask: Bools) -> tuple[Ints, Ints]:
@@ -51,6 +23,11 @@ def runs(mask: Bools) -> tuple[Ints, Ints]:
     padded[1:-1] = mask
     [edges] = (padded[1:] != padded[:-1]).nonzero()
     return edges[::2], edges[1::2]
+
+
+def last_known(known: Bools) -> Ints:
+    """For each row, the latest row that is `known`; before the first such row, that one."""
+    return np.maximum.accumulate(np.where(known, np.arange(len(known)), known.argmax()))
 
 
 def step_at(starts: Floats, ends: Floats, points: Floats) -> Ints:

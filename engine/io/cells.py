@@ -1,29 +1,29 @@
-"""What the text in a cell means, for one cell and for whole columns.
-
-Columns cross between Arrow and NumPy through their buffers: Arrow's own converters import pandas,
-which takes longer than reading most logs.
-"""
+"""What the text in a cell means, for one cell and for whole columns."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from itertools import accumulate
 from typing import TypeAlias
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from roadjury.engine.arrays import Bools, Floats, Ints
-from roadjury.engine.io import kernels
 
-Texts: TypeAlias = pa.StringArray
+Texts: TypeAlias = pd.Series
+"""A column of the `str` type, in which a missing cell is an empty text."""
 
 _BLANKS = ("", "-", "--", "---", "?", "∞", "-∞", "n/a", "#n/a", "na", "nan", "null", "none", "inf", "-inf")
 BLANKS = frozenset(form for blank in _BLANKS for form in (blank, blank.upper(), blank.title(), "NaN"))
 """How loggers and spreadsheets write "no value"."""
 
-_FEW_CELLS = 100
-"""Calling on Arrow takes longer than Python does for so few."""
+_LONGEST_NUMBER = 64
+_TRIAL_CELLS = 20
+"""Arrow is slow to fail on many cells, so a conversion is first tried on these."""
+_GROUPING_MARKS = "[\\s\xa0\u2009\u202f'’]"
 _NUMBER = r"^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$"
 # A mark that cannot be separating thousands: 0,125 and 12,5 and 1.234,567, but not 1,234.
 _DECIMAL = r"^[-+]?((0?|\d{{4,}}|[\d{other}]+{other}\d{{3}}){mark}\d+|\d+{mark}(\d\d?|\d{{4,}}|\d+[eE].+))$"
@@ -37,140 +37,102 @@ _FIGURE = re.compile(
     r"|\d[\d\s:./TZ+-]*|.*\d:\d\d:\d\d.*"
 )
 _NUMERAL = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?")
-_ISO_MOMENT = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(\.\d{1,9})?(?P<zone>Z|[-+]\d\d(:?\d\d)?)?")
-_TICKS_PER_S = {"s": 1, "ms": 1e3, "us": 1e6, "ns": 1e9}
 
 
 def is_figure(cell: str) -> bool:
     """Whether the cell holds a number, a date or a time, as opposed to a word."""
-    return len(cell) < 64 and _FIGURE.fullmatch(cell) is not None
+    return len(cell) < _LONGEST_NUMBER and _FIGURE.fullmatch(cell) is not None
 
 
 def is_numeral(cell: str) -> bool:
-    return len(cell) < 64 and _NUMERAL.fullmatch(cell) is not None
+    return len(cell) < _LONGEST_NUMBER and _NUMERAL.fullmatch(cell) is not None
 
 
 def decimal_mark(cells: Iterable[str]) -> str | None:
     """The mark that most of these cells put before their decimals, if any of them shows it."""
     points = commas = 0
     for cell in cells:
-        if len(cell) < 64:
+        if len(cell) < _LONGEST_NUMBER:
             points += "." in cell and _SHOWS_MARK["."].match(cell) is not None
             commas += "," in cell and _SHOWS_MARK[","].match(cell) is not None
     return None if points == commas == 0 else "," if commas > points else "."
 
 
+def to_texts(cells: Sequence[str] | pd.Series) -> Texts:
+    """The cells as a column of text. Whole numbers are written without decimals."""
+    if isinstance(cells, pd.Series) and cells.dtype.kind == "f":
+        return cells.astype("str").str.removesuffix(".0").fillna("")
+    return pd.Series(cells, dtype="str").fillna("")
+
+
 def parse_numbers(texts: Texts, mark: str | None = None) -> Floats:
-    """NaN where a cell is no number. `mark` decides 1,234 where the column itself does not."""
+    """The cells' numbers, and NaN where there is none. `mark` decides 1,234 where the column does not."""
     if mark != ",":
         with suppress(pa.ArrowInvalid):
-            texts.slice(0, 20).cast(pa.float64())  # failing on many cells is slow
-            return to_floats(texts.cast(pa.float64()))
-    cells, filled = _filled(texts)
+            return cast(texts, pa.float64())
+    texts = texts.str.strip()
+    filled = ~texts.isin(BLANKS).to_numpy()
     numbers = np.full(len(texts), np.nan)
-    numbers[filled] = _parse_filled(cells, mark)
+    numbers[filled] = _parse_filled(texts[filled], mark)
     return numbers
 
 
 def _parse_filled(texts: Texts, mark: str | None) -> Floats:
     if mark != ",":
         with suppress(pa.ArrowInvalid):
-            return to_floats(texts.cast(pa.float64()))
-    texts = kernels.replace_substring_regex(kernels.replace_substring(texts, "−", "-"), r"[\s\p{Zs}'’]", "")
-    texts = kernels.replace_substring_regex(
-        texts, r"^\(([\d.,]+)\)$|^([\d.,]+)-$", r"-\1\2"
-    )  # as accountants write
+            return cast(texts, pa.float64())
+    texts = texts.str.replace("−", "-").str.replace(_GROUPING_MARKS, "", regex=True)
+    texts = texts.str.replace(r"^\(([\d.,]+)\)$|^([\d.,]+)-$", r"-\1\2", regex=True)  # as accountants write
     shown = [each for each, shows in _SHOWS_MARK.items() if matches(texts, shows.pattern).any()]
     if len(shown) == 1:
         mark = shown[0]
     if mark and len(shown) < 2:
-        grouped = kernels.match_substring_regex(texts, _GROUPED[mark])
-        texts = kernels.if_else(
-            grouped, kernels.replace_substring(texts, "," if mark == "." else ".", ""), texts
-        )
-    texts = kernels.replace_substring(texts, ",", ".")
-    readable = kernels.match_substring_regex(texts, _NUMBER)
-    numbers = np.full(len(texts), np.nan)
-    numbers[to_floats(readable) == 1] = to_floats(texts.filter(readable).cast(pa.float64()))
-    return numbers
+        texts = texts.mask(matches(texts, _GROUPED[mark]), texts.str.replace("," if mark == "." else ".", ""))
+    texts = texts.str.replace(",", ".")
+    return cast(texts.where(matches(texts, _NUMBER)), pa.float64())
 
 
-def moment_type(cell: str) -> pa.DataType | None:
-    """The type that Arrow reads a date and time in ISO 8601 as. Without a zone it has no `tz`."""
-    iso = _ISO_MOMENT.fullmatch(cell)
-    return iso and pa.timestamp("ns", iso["zone"] and "UTC")
+def cast(texts: Texts, kind: pa.DataType) -> np.ndarray:
+    """The cells as numbers or timestamps. Raises `ArrowInvalid` unless every cell is one."""
+    cells = pa.array(texts)
+    cells[:_TRIAL_CELLS].cast(kind)
+    return cells.cast(kind).to_numpy(zero_copy_only=False)
 
 
-def to_seconds(moments: pa.Array) -> Floats:
-    """Of timestamps, times or durations."""
-    ticks = moments.view(pa.int64() if moments.type.bit_width == 64 else pa.int32())
-    return to_floats(ticks) / _TICKS_PER_S[moments.type.unit]
+def to_seconds(times: pd.Series) -> Floats:
+    """Durations in seconds, or datetimes in seconds since 1970. Datetimes with a zone count in UTC."""
+    if times.dtype.kind == "M":
+        times = times - pd.Timestamp(0, unit="s", tz=times.dt.tz and "UTC")
+    return (times / pd.Timedelta(1, "s")).to_numpy(float, na_value=np.nan)
 
 
 def count_unreadable(texts: Texts, numbers: Floats) -> int:
     """How many cells gave no number, although they are not blank."""
-    missing = np.flatnonzero(np.isnan(numbers))
-    return len(missing) and len(_filled(take(texts, missing))[0])
-
-
-def _filled(texts: Texts) -> tuple[Texts, Bools]:
-    """The cells that are not blank, without their padding, and where they stood."""
-    texts = kernels.utf8_trim_whitespace(texts)
-    filled = kernels.and_kleene(
-        kernels.invert(kernels.is_in(texts, value_set=to_texts(list(BLANKS)))), kernels.is_valid(texts)
-    )
-    return texts.filter(filled), to_floats(filled) == 1
+    missing = np.isnan(numbers)
+    return int((~texts[missing].str.strip().isin(BLANKS)).sum()) if missing.any() else 0
 
 
 def matches(texts: Texts, pattern: str) -> Bools:
-    return to_floats(kernels.match_substring_regex(texts, pattern)) == 1
+    """Which cells contain the regular expression, in RE2's syntax."""
+    return pc.match_substring_regex(pa.array(texts), pattern).to_numpy(zero_copy_only=False)
 
 
-def to_floats(array: pa.Array) -> Floats:
-    """NaN where the array is null. The result may share the array's memory."""
-    if not len(array):
-        return np.empty(0)
-    if array.type not in (pa.float64(), pa.int64()):
-        array = array.cast(pa.float64(), safe=False)
-    validity, data = array.buffers()
-    kind = np.int64 if array.type == pa.int64() else np.float64
-    values = np.frombuffer(data, kind, len(array), array.offset * 8).astype(float, copy=False)
-    if not array.null_count:
-        return values
-    valid = np.unpackbits(np.frombuffer(validity, np.uint8), bitorder="little").view(bool)
-    return np.where(valid[array.offset : array.offset + len(array)], values, np.nan)
-
-
-def to_texts(cells: Sequence[str]) -> Texts:
-    encoded = [cell.encode(errors="replace") for cell in cells]
-    offsets = np.fromiter(accumulate(map(len, encoded), initial=0), np.int32)
-    return pa.StringArray.from_buffers(len(cells), pa.py_buffer(offsets), pa.py_buffer(b"".join(encoded)))
-
-
-def take(texts: Texts, rows: Ints) -> Texts:
-    return texts.take(
-        pa.Array.from_buffers(pa.int64(), len(rows), [None, pa.py_buffer(rows.astype(np.int64))])
-    )
-
-
-def offsets_of(array: pa.Array) -> Ints:
-    """Where each text or list starts in the array's data, and where the last one ends."""
-    return np.frombuffer(array.buffers()[1], np.int32, len(array) + 1, array.offset * 4)
-
-
-def first_bytes(texts: Texts) -> bytes:
-    """Of each text that has any."""
-    offsets = offsets_of(texts)
-    starts = offsets[:-1][offsets[1:] > offsets[:-1]]
-    return np.frombuffer(texts.buffers()[2] or b"", np.uint8)[starts].tobytes()
+def extract(texts: Texts, pattern: str) -> pd.DataFrame:
+    """A column for each named group of the expression. They are empty where a cell does not match."""
+    groups = pc.extract_regex(pa.array(texts), pattern)
+    parts = {
+        field.name: part.fill_null("") for field, part in zip(groups.type, groups.flatten(), strict=True)
+    }
+    return pa.table(parts).to_pandas()
 
 
 def to_labels(texts: Texts) -> tuple[Ints, list[str]]:
-    """Each cell's index into the column's distinct texts, and those texts."""
-    if len(texts) <= _FEW_CELLS:
-        places: dict[str | None, int] = {}
-        codes = [places.setdefault(cell, len(places)) for cell in texts.to_pylist()]
-        return np.array(codes, np.int32), [(label or "").strip() for label in places]
-    encoded = texts.dictionary_encode(null_encoding="encode")
-    labels = [(label or "").strip() for label in encoded.dictionary.to_pylist()]
-    return np.frombuffer(encoded.indices.buffers()[1] or b"", np.int32, len(texts)), labels
+    """Each cell's index into the column's distinct texts, and those texts.
+
+    Texts that differ only in their spaces, or in how an accent is encoded, are one.
+    """
+    codes, distinct = pd.factorize(texts.array)
+    places: dict[str, int] = {}
+    tidy = (" ".join(unicodedata.normalize("NFC", text).split()) for text in distinct.tolist())
+    merged = np.array([places.setdefault(text, len(places)) for text in tidy], np.int32)
+    return merged[codes], list(places)

@@ -10,6 +10,7 @@ from roadjury.engine.errors import InputError
 from roadjury.engine.io.cells import decimal_mark, is_figure
 from roadjury.engine.io.header import HEAD_ROWS, Cells, Heading, find_heading
 from roadjury.engine.io.limits import MAX_COLUMNS, check_count
+from roadjury.engine.messages import Message
 
 _SEPARATORS = "\t;|, "
 _GLANCE_LINES = 7
@@ -37,7 +38,7 @@ def find_dialect(source: str, head: str) -> Dialect:
     separator = _find_separator(source, lines)
     numbered = list(split_lines(source, lines, separator))
     if not numbered:
-        raise InputError(f"{source}: the file is empty.")
+        raise InputError(Message("tables.empty"), source)
     rows: list[Cells] = [cells for _, cells in numbered]
     check_count(source, max(map(len, rows)), MAX_COLUMNS, "columns")
     heading = find_heading(rows)
@@ -47,7 +48,7 @@ def find_dialect(source: str, head: str) -> Dialect:
 
 
 def split_lines(source: str, lines: Iterable[str], separator: str) -> Iterator[tuple[int, list[str]]]:
-    """The stripped cells of each row that has any, with the number of the line on which it ends."""
+    """The stripped cells of each row that has any, and the line on which it ends. For finding headers."""
     if separator == " ":
         lines = (line.replace("\t", " ").lstrip("#% ").rstrip() for line in lines)
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
@@ -57,13 +58,14 @@ def split_lines(source: str, lines: Iterable[str], separator: str) -> Iterator[t
             if any(cells):
                 yield reader.line_num, cells
     except csv.Error as error:
-        raise InputError(
-            f"{source}: a cell is too long to be part of a table. Is a quotation mark left open?"
-        ) from error
+        raise InputError(Message("tables.long_cell"), source) from error
 
 
 def _plain_dialect(source: str, lines: list[str]) -> Dialect | None:
-    """A row of names, then even rows with decimals: most files show all that matters at a glance."""
+    """The dialect of a file that starts with a row of names and even rows of figures, or None.
+
+    Most logs do, and searching hundreds of rows for their header would double the cost of a short one.
+    """
     used = [separator for separator in _SEPARATORS[:-1] if separator in lines[0]]
     if len(used) != 1:
         return None
@@ -79,21 +81,28 @@ def _plain_dialect(source: str, lines: list[str]) -> Dialect | None:
 
 
 def _find_separator(source: str, lines: list[str]) -> str:
-    """The first that splits the data, and a header to match; decimal commas split only the data."""
+    """The separator that gives a row of names, and below it figures.
+
+    Decimal commas split only the data, and semicolons within a cell set no figures apart.
+    """
     filled = [line for line in lines if line.strip()]
     body = filled[len(filled) // 2 :]
-    splitting = []
+    merits = {}
     for separator in _SEPARATORS:
         if 2 * sum(separator in line for line in body) <= len(body):
             continue
         rows = [cells for _, cells in split_lines(source, filled, separator)]
-        width = _commonest(Counter(map(len, rows[len(rows) // 2 :])))
+        data = rows[len(rows) // 2 :]
+        width = _commonest(Counter(map(len, data)))
         if width < 2:
             continue
-        splitting.append(separator)
-        if any(len(row) >= max(2, width - 1) and not any(map(is_figure, row)) for row in rows):
+        has_names = any(len(row) >= max(2, width - 1) and not any(map(is_figure, row)) for row in rows)
+        # Spaces set apart the figures in any sentence, so they count for less.
+        has_figures = separator != " " and 2 * sum(any(map(is_figure, row)) for row in data) > len(data)
+        if has_names and has_figures:
             return separator
-    return splitting[0] if splitting else ","
+        merits[separator] = has_names
+    return max(merits, key=merits.__getitem__, default=",")
 
 
 def _commonest(counts: Counter[int]) -> int:

@@ -13,6 +13,8 @@ HEAD_ROWS = 600
 """The header must be within this many rows of the top."""
 
 _DATA_RUN = 5
+"""So many rows of figures in a row are data, not a block of settings."""
+_BODY_ROWS = 40
 _UNIT = re.compile(
     r"[\[(].*[\])]|.{0,6}[/°%²].{0,6}|[mµun]?s|secs?|seconds|min|k?m|ft|g|deg\w*|rad|k[mp]h|mph|kts?|knots"
     r"|rpm|hz|bar|v|unix time|hh:mm.*",
@@ -31,20 +33,20 @@ class Heading:
 
 
 def find_heading(rows: Sequence[Cells]) -> Heading:
-    """`rows` are stripped and not empty. The last of them show what this table's data looks like."""
-    body = rows[max(len(rows) // 2, len(rows) - 40) :]
+    """The header of these rows, which are stripped and not empty. The last show what data looks like."""
+    body = rows[max(len(rows) // 2, len(rows) - _BODY_ROWS) :]
     width = max(map(len, body))
     columns = [[row[at] for row in body if at < len(row) and row[at] not in BLANKS] for at in range(width)]
     numeric = [at for at, cells in enumerate(columns) if 2 * sum(map(is_figure, cells)) > len(cells)]
     usual = [{cell for cell, n in Counter(cells).items() if n > 1 + len(body) // 8} for cells in columns]
 
     def names_in(row: Cells) -> int:
-        words = [at for at, cell in enumerate(row) if cell and not is_figure(cell)]
+        words = [at for at, cell in enumerate(row) if cell not in BLANKS and not is_figure(cell)]
         return sum(-1 if at >= width else bool(columns[at]) and row[at] not in usual[at] for at in words)
 
     def is_unit_row(row: Cells) -> bool:
         cells = [cell for cell in row if cell not in BLANKS]
-        return 2 * sum(_UNIT.fullmatch(cell) is not None for cell in cells) > len(cells)
+        return 2 * sum(is_unit(cell) for cell in cells) > len(cells)
 
     start = _first_data_row(rows, numeric, min(map(len, body[:-1] or body))) if numeric else None
     if start is None:
@@ -58,6 +60,11 @@ def find_heading(rows: Sequence[Cells]) -> Heading:
     if units is None:
         return _heading(rows[header], (), width, header, header + 1)
     return _heading(rows[header], rows[units], width, header, start)
+
+
+def is_unit(cell: str) -> bool:
+    """Whether the text looks like a unit."""
+    return _UNIT.fullmatch(cell) is not None
 
 
 def _first_data_row(rows: Sequence[Cells], numeric: Sequence[int], width: int) -> int | None:

@@ -1,6 +1,7 @@
 """The largest input that is read. Anything past these is refused before it is loaded."""
 
 from roadjury.engine.errors import InputError
+from roadjury.engine.messages import Message
 
 MIB = 2**20
 MAX_FILE_BYTES = 8192 * MIB
@@ -17,12 +18,10 @@ MAX_ARCHIVE_MEMBERS = 10_000
 
 def check_size(source: str, size_bytes: int, limit_bytes: int) -> None:
     if size_bytes > limit_bytes:
-        raise InputError(
-            f"{source}: it holds {size_bytes / MIB:,.0f} MiB of data; the limit for this kind of file is "
-            f"{limit_bytes // MIB:,} MiB. Split it into shorter files."
-        )
+        cause = Message("tables.too_large", size_mib=size_bytes / MIB, limit_mib=limit_bytes // MIB)
+        raise InputError(cause, source)
 
 
 def check_count(source: str, count: int, limit: int, things: str) -> None:
     if count > limit:
-        raise InputError(f"{source}: it has more than {limit:,} {things}, which is the limit.")
+        raise InputError(Message("tables.too_many", limit=limit, things=things), source)

@@ -2,32 +2,35 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterator, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property, lru_cache
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
-import pyarrow as pa
+import pandas as pd
 
 from roadjury.engine.arrays import Floats
 from roadjury.engine.errors import InputError
 from roadjury.engine.io.cells import (
     BLANKS,
-    Texts,
     count_unreadable,
     decimal_mark,
     is_numeral,
     parse_numbers,
+    to_seconds,
     to_texts,
 )
-from roadjury.engine.io.header import Cells
+from roadjury.engine.io.header import HEAD_ROWS, Cells
 from roadjury.engine.io.limits import MAX_LISTED_CELLS, check_count
+from roadjury.engine.messages import Message, verbatim
 from roadjury.engine.progress import Progress, ignore_progress
 
 _THOUSANDS_OR_DECIMALS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
+_TELLING_CELLS = 5
 
 
 class Row(NamedTuple):
@@ -39,22 +42,47 @@ class Row(NamedTuple):
 
 @dataclass
 class Columns:
-    """Whole columns by their index, all of one length."""
+    """Whole columns of a table."""
 
-    numbers: dict[int, Floats] = field(default_factory=dict)
-    texts: dict[int, Texts] = field(default_factory=dict)
+    frame: pd.DataFrame
+    """Each column stands under its index in the table, as floats, as text or as datetimes."""
     broken_rows: int = 0
     """Rows left out because they were cut off or had too many cells."""
-    unreadable_cells: int = 0
-    """Cells that became NaN although they are not blank."""
+    unreadable_cells: Counter[int] = field(default_factory=Counter)
+    """For each column of numbers, the cells that became NaN although they are not blank."""
 
-    def add_numbers(self, column: int, texts: Texts, mark: str | None) -> None:
-        self.numbers[column] = parse_numbers(texts, mark)
-        self.unreadable_cells += count_unreadable(texts, self.numbers[column])
+    @classmethod
+    def of(
+        cls, stored: Mapping[int, pd.Series], texts: Collection[int], mark: str | None, broken_rows: int = 0
+    ) -> "Columns":
+        """Converts columns of any type to floats, and those in `texts` to text unless they are datetimes."""
+        converted: dict[int, Any] = {}
+        unreadable: Counter[int] = Counter()
+        for at, cells in stored.items():
+            if at in texts:
+                converted[at] = cells if cells.dtype.kind == "M" else to_texts(cells)
+            elif cells.dtype.kind in "Mm":
+                converted[at] = to_seconds(cells)
+            elif cells.dtype.kind in "biuf":
+                converted[at] = cells.to_numpy(float, na_value=np.nan)
+            else:
+                converted[at] = parse_numbers(cells := to_texts(cells), mark)
+                unreadable[at] = count_unreadable(cells, converted[at])
+        return cls(pd.DataFrame(converted, copy=False), broken_rows, unreadable)
+
+    @property
+    def numbers(self) -> Any:
+        return {at: cells.to_numpy() for at, cells in self.frame.items()}
+
+    @property
+    def texts(self) -> Any:
+        import pyarrow
+
+        return {at: pyarrow.array(cells) for at, cells in self.frame.items()}
 
     @property
     def length(self) -> int:
-        return max(map(len, [*self.numbers.values(), *self.texts.values()]), default=0)
+        return len(self.frame)
 
 
 class Table(ABC):
@@ -70,6 +98,8 @@ class Table(ABC):
     """The first rows of data."""
     time_zero: datetime | None = None
     """The moment from which the table's times count, where the file states it apart from them."""
+    notes: tuple[Message, ...] = ()
+    """What its reader passed over."""
 
     @abstractmethod
     def iter_rows(self) -> Iterator[Row]:
@@ -79,7 +109,10 @@ class Table(ABC):
     def read(
         self, numbers: Collection[int], texts: Collection[int] = (), progress: Progress = ignore_progress
     ) -> Columns:
-        """Only these columns, fast. What is no number in a column of `numbers` becomes NaN."""
+        """Only these columns. What is no number in a column of `numbers` becomes NaN.
+
+        A column that is in both comes as text.
+        """
 
     @cached_property
     def rows(self) -> list[Row]:
@@ -93,21 +126,12 @@ class Table(ABC):
         """The decimal mark, where the first rows show it."""
         return next(filter(None, map(decimal_mark, self.sample)), None)
 
-    def narrowed(self, column: int, cell: str) -> "Table":
-        """May leave out the rows with another cell in this column, if some row has this one."""
-        return self
-
-    def with_moments(self, column: int, kind: pa.DataType) -> "Table | None":
-        """A table that reads this column of timestamps as numbers: seconds since 1970, or NaN at and round
-        any other cell. None where that is no quicker than reading it as text."""
-        return None
-
     def first_cells(self, column: int, count: int) -> list[str]:
         return [row[column] for row in self.sample[:count]]
 
     def holds_numbers(self, column: int) -> bool | None:
         """Whether the column's first cells are plain numbers, not words or dates. None if they are blank."""
-        cells = [cell for cell in self.first_cells(column, 600) if cell not in BLANKS][:5]
+        cells = [cell for cell in self.first_cells(column, HEAD_ROWS) if cell not in BLANKS][:_TELLING_CELLS]
         return all(map(is_numeral, cells)) if cells else None
 
     def find(self, *names: str) -> int | None:
@@ -121,16 +145,18 @@ class Table(ABC):
         values = parse_numbers(to_texts(cells), self.mark)
         for at in np.flatnonzero(~np.isfinite(values)):
             if cells[at] not in BLANKS:
-                raise self.error(self.rows[at], column, f'"{cells[at]}" is not a number.')
+                raise self.error(self.rows[at], column, Message("tables.not_a_number", cell=cells[at]))
         if not self.mark and not decimal_mark(cells):
             for row, cell in zip(self.rows, cells, strict=True):
                 if _THOUSANDS_OR_DECIMALS.fullmatch(cell):
-                    cause = f'the comma in "{cell}" could mark decimals or thousands. Use a decimal point.'
-                    raise self.error(row, column, cause)
+                    raise self.error(row, column, Message("tables.unclear_comma", cell=cell))
         return np.where(np.isfinite(values), values, np.nan)
 
-    def error(self, row: Row, column: int, cause: str) -> InputError:
-        return InputError(f'{self.source}, row {row.number}, column "{self.names[column]}": {cause}')
+    def error(self, row: Row, column: int, cause: Message | str) -> InputError:
+        """An error that names the cell."""
+        cause = verbatim(cause) if isinstance(cause, str) else cause
+        place = Message("tables.in_cell", row=row.number, column=self.names[column], cause=cause)
+        return InputError(place, self.source)
 
 
 @lru_cache(4096)

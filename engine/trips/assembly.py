@@ -1,81 +1,69 @@
 """From the tables of one recording to its trips."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
-from roadjury.engine.arrays import Floats, blockwise
+from roadjury.engine.arrays import Floats
 from roadjury.engine.errors import InputError
 from roadjury.engine.io.table import Table
+from roadjury.engine.messages import Message
 from roadjury.engine.progress import Progress, ignore_progress, part_of
-from roadjury.engine.trips.cleaning.heading import find_heading
-from roadjury.engine.trips.cleaning.inertial import GROUPS, find_inertial
-from roadjury.engine.trips.cleaning.other_channels import find_speed_limit, find_steering, find_workload
-from roadjury.engine.trips.cleaning.position import find_position
-from roadjury.engine.trips.cleaning.speed import Witnesses, find_speed
+from roadjury.engine.trips.cleaning.channels import find_channels
 from roadjury.engine.trips.columns.candidates import Column, find_columns, listed, shows_motion
+from roadjury.engine.trips.columns.clocks import NoClock
 from roadjury.engine.trips.columns.column_roles import ACCELS, GRAVITIES, GYROS, Aid, Kind
-from roadjury.engine.trips.columns.series import Samples, Sensor, Stream, sensors
-from roadjury.engine.trips.columns.streams import read_streams
-from roadjury.engine.trips.columns.tracks import Track
-from roadjury.engine.trips.columns.unit_inference import travel
+from roadjury.engine.trips.columns.known_layouts import is_platoon
+from roadjury.engine.trips.columns.regrouping import vehicles_side_by_side, with_axes_joined
+from roadjury.engine.trips.columns.series import Stream
+from roadjury.engine.trips.columns.streams import TrackStream, read_streams
+from roadjury.engine.trips.columns.tracks import KEYS, Track
 from roadjury.engine.trips.findings import Findings
 from roadjury.engine.trips.time.clock import Start
-from roadjury.engine.trips.trip import Channel, PlaceInLog, ReadOptions, Role, Trip
+from roadjury.engine.trips.trip import PlaceInLog, ReadOptions, Role, Trip
 
-_MEASURED = {*Role, *GRAVITIES, Aid.VELOCITY_X} - {Role.TIME, Role.TRACK, Role.VEHICLE, Role.DRIVER}
+_MEASURED = {*Role, *GRAVITIES, Aid.VELOCITY_X, Aid.VELOCITY_Y} - {Role.TIME, *KEYS}
+_TrackStreams = tuple[Track, list[Stream], Findings]
 
 
 def assemble(
     path: Path, name: str, tables: Sequence[Table], options: ReadOptions, progress: Progress = ignore_progress
 ) -> list[Trip]:
-    """One table may hold many tracks. Several tables are the sensors of one vehicle."""
+    """The trips in a recording. One table may hold many tracks, and several tables are different sensors."""
     source = tables[0].source if len(tables) == 1 else str(path)
     found = find_columns(source, tables, options.columns)
-    if not any(map(shows_motion, found)):
-        raise InputError(
-            f"{source}: the log has neither speed nor position, so it cannot be scored. Its columns are "
-            f"{listed(tables)}. If one of them is a speed or a position, choose it when importing, or name "
-            "it with --column speed=NAME:UNIT."
-        )
-    findings = Findings(source)
-    useful = _useful(tables, found)
+    if not shows_motion(column for own in found for column in own):
+        cause = Message("reading.no_motion", columns=listed(tables))
+        raise InputError(cause, source, Message("reading.name_the_motion"))
+    findings = Findings(source, remarks=[note for table in tables for note in table.notes])
     # Overflow and NaN in a damaged log end as dropped samples, not as warnings.
     with np.errstate(all="ignore"):
-        tracks = []
-        for at, (table, columns) in enumerate(useful):
-            try:
-                tracks += read_streams(
-                    table, columns, options.all_tracks, findings, part_of(progress, at, len(useful))
-                )
-            except InputError:
-                if shows_motion(columns):
-                    raise
-                findings.remarks.append(f'"{table.title}" was left out: its times cannot be read.')
-        if not tracks:
-            raise InputError(f"{source}: the log has a header but no rows of data.")
-        if len(useful) > 1:
-            driver = next((track.driver for track, _, _ in tracks if track.driver), None)
-            vehicle = next((track.vehicle for track, _, _ in tracks if track.vehicle), None)
-            whole = Track("", driver, vehicle, slice(None))
-            trips = [_trip(path, name, whole, [stream for _, stream, _ in tracks], findings)]
-        else:
-            trips = []
-            for track, stream, own in tracks:
-                progress(1)
-                trips.append(_trip(path, name, track, [stream], own))
-    if not any(trips):
-        lost = " ".join(map(str, findings.notes()))
-        raise InputError(
-            f"{source}: the log has neither speed nor position, so it cannot be scored: its columns for "
-            f"them hold fewer than two usable values. {lost}".strip()
+        read = _read_tables(_useful(tables, found), options, findings, progress)
+        if not read:
+            raise InputError(Message("reading.no_rows"), source)
+        tracks = (
+            _tracks_of_one(read[0], is_platoon(tables[0].names))
+            if len(read) == 1
+            else _tracks_of_many(read, findings)
         )
-    return sorted((trip for trip in trips if trip), key=lambda trip: (len(trip.name), trip.name))
+        made = []
+        for track, streams, own in tracks:
+            progress(1)
+            made.append(_trip(path, name, track, streams, own))
+    trips = sorted((trip for trip in made if trip), key=lambda trip: (len(trip.name), trip.name))
+    if not trips:
+        lost = [Message("reading.then", note=note) for note in findings.notes()]
+        raise InputError(Message("reading.no_usable_motion", notes=lost), source)
+    if len(trips) < len(made):
+        note = Message("reading.unusable_tracks", count=len(made) - len(trips))
+        trips[0] = replace(trips[0], notes=(note, *trips[0].notes))
+    return trips
 
 
 def _useful(tables: Sequence[Table], found: list[list[Column]]) -> list[tuple[Table, list[Column]]]:
-    """Without the tables that measure nothing, or only what another measures better."""
+    """The tables and their columns, without those that measure nothing, or only what another does better."""
     if len(tables) == 1:
         return [(tables[0], found[0])]
     best: dict[Kind, int] = {
@@ -84,26 +72,87 @@ def _useful(tables: Sequence[Table], found: list[list[Column]]) -> list[tuple[Ta
     }
     useful = []
     for table, columns in zip(tables, found, strict=True):
-        columns = [c for c in columns if c.kind is not Role.TRACK and c.doubt <= best.get(c.kind, c.doubt)]
+        columns = [c for c in columns if not _is_bare_id(c) and c.doubt <= best.get(c.kind, c.doubt)]
         if any(column.kind in _MEASURED for column in columns):
             useful.append((table, columns))
-    return sorted(
-        useful, key=lambda pair: shows_motion(pair[1])
-    )  # so that the drive's time column is the one shown
+    # The table with the motion comes last, so that its time column is the one shown.
+    return sorted(useful, key=lambda pair: shows_motion(pair[1]))
+
+
+def _is_bare_id(column: Column) -> bool:
+    """Among several sensors, such a column numbers messages or devices."""
+    is_plain = column.concepts >= {"id"} and bool(column.concepts & {"track", "trip"})
+    return column.kind is Role.TRACK and not (column.chosen or is_plain)
+
+
+def _read_tables(
+    useful: list[tuple[Table, list[Column]]], options: ReadOptions, findings: Findings, progress: Progress
+) -> list[list[TrackStream]]:
+    """The tracks of each table that has any. A table without times is left out if the others show motion."""
+    read, errors = [], []
+    for at, (table, columns) in enumerate(useful):
+        try:
+            read.append(
+                read_streams(table, columns, options.all_tracks, findings, part_of(progress, at, len(useful)))
+            )
+        except InputError as error:
+            if shows_motion(columns) and not isinstance(error, NoClock):
+                raise
+            errors.append(error)
+    if errors:
+        if not shows_motion(column for own in read for each in own for column in each.stream.values):
+            raise errors[-1]
+        findings.note("reading.tables_without_times", count=len(errors))
+    return [own for own in read if own]
+
+
+def _tracks_of_one(read: list[TrackStream], is_platoon: bool) -> list[_TrackStreams]:
+    tracks = []
+    for track, stream, own in read:
+        parted = vehicles_side_by_side(stream, is_platoon)
+        for number, part in parted.items():
+            label = "-".join(filter(None, (track.label, number)))
+            tracks.append((track._replace(label=label), [part], own.branch()))
+        if not parted:
+            tracks.append((track, [stream], own))
+    return tracks
+
+
+def _tracks_of_many(read: list[list[TrackStream]], findings: Findings) -> list[_TrackStreams]:
+    """The tables' streams, grouped by their track. A table that names no tracks belongs to each."""
+    everything = [each for own in read for each in own]
+    named = {each.track.label: each.track for each in everything if each.track.label}
+    driver = next((each.track.driver for each in everything if each.track.driver), None)
+    vehicle = next((each.track.vehicle for each in everything if each.track.vehicle), None)
+    tracks = []
+    for track in named.values() or [Track("", driver, vehicle, slice(None))]:
+        mine = [each for each in everything if not named or _belongs(each.track, track)]
+        own = findings.branch() if named else findings
+        for each in mine:
+            own.dropped |= each.findings.dropped
+            own.remarks += [] if each.findings is own else each.findings.remarks
+        tracks.append((track, [each.stream for each in mine], own))
+    return tracks
+
+
+def _belongs(part: Track, track: Track) -> bool:
+    if part.label:
+        return part.label == track.label
+    return part.vehicle in (None, track.vehicle) and part.driver in (None, track.driver)
 
 
 def _trip(path: Path, name: str, track: Track, streams: list[Stream], findings: Findings) -> Trip | None:
-    streams = [stream for stream in streams if len(stream.time_s)]
+    streams = with_axes_joined([stream for stream in streams if len(stream.time_s)])
     moving = [stream for stream in streams if shows_motion(list(stream.values))]
     if not moving:
         return None
     start_s, end_s = min(each.time_s[0] for each in moving), max(each.time_s[-1] for each in moving)
     together = [each for each in streams if each.time_s[0] <= end_s and each.time_s[-1] >= start_s]
     if len(together) < len(streams):
-        findings.remarks.append("A sensor was left out: its times do not overlap those of the drive.")
+        findings.note("reading.sensor_apart")
     origin_s = float(min(stream.time_s[0] for stream in together))
     streams = [Stream(_from_origin(stream.time_s, origin_s), stream.values) for stream in together]
-    channels, findings = _channels(streams, findings)
+    channels, findings = find_channels(streams, findings)
     if Role.SPEED not in channels and Role.X not in channels:
         return None
     duration_s = float(max(stream.time_s[-1] for stream in streams))
@@ -126,50 +175,5 @@ def _trip(path: Path, name: str, track: Track, streams: list[Stream], findings: 
 
 
 def _from_origin(time_s: Floats, origin_s: float) -> Floats:
-    """To the microsecond, which is all that a float keeps of an epoch time."""
-    return blockwise(lambda block: (block - origin_s).round(6), time_s)
-
-
-def _channels(streams: list[Stream], findings: Findings) -> tuple[dict[Role, Channel], Findings]:
-    channels: dict[Role, Channel] = {}
-
-    def add(roles: Sequence[Role], found: tuple[Samples, Sensor] | None) -> None:
-        if found:
-            samples, sensor = found
-            samples = samples.keep(samples.time_s >= 0) if samples.time_s[0] < 0 else samples
-            for at, (role, values) in enumerate(zip(roles, samples.axes, strict=False)):
-                source = (
-                    sensor.columns[at].label if len(sensor.columns) == len(samples.axes) else sensor.label
-                )
-                channels[role] = Channel(samples.time_s, values, source)
-
-    position = find_position(streams, findings)
-    add((Role.X, Role.Y, Role.LATITUDE, Role.LONGITUDE), position)
-    moves = (
-        travel(position.metres) if position and any(len(stream.values) > 2 for stream in streams) else None
-    )
-
-    acceleration = None
-    if (
-        any(findings.unit_of(sensor.columns[0]) is None for sensor in sensors(streams, Role.SPEED))
-        and not position
-    ):
-        trials = (find_inertial(streams, roles, None, None, findings.branch()) for roles in GROUPS[1::-1])
-        acceleration = next((trial.samples for trial in trials if trial), None)
-    speed = find_speed(
-        streams, Witnesses(position.metres if position else None, moves, acceleration), findings
-    )
-    if speed:
-        findings = speed.findings
-        add((Role.SPEED,), (speed.samples, speed.sensor))
-
-    pace = speed.samples if speed else None
-    if pace is None and moves and len(moves.time_s):
-        pace = Samples(moves.time_s, (moves.speed_ms,))
-    for roles in GROUPS:
-        add(roles, find_inertial(streams, roles, pace, moves, findings))
-    add((Role.HEADING,), find_heading(streams, position.metres if position else None, moves, findings))
-    add((Role.SPEED_LIMIT,), find_speed_limit(streams, speed.unit if speed else None, findings))
-    add((Role.STEERING,), find_steering(streams, findings))
-    add((Role.WORKLOAD,), find_workload(streams, findings))
-    return channels, findings
+    """The times from the origin, to the microsecond, which is all that a float keeps of an epoch time."""
+    return (time_s - origin_s).round(6)

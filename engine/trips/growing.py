@@ -9,10 +9,11 @@ from roadjury.engine.errors import InputError
 from roadjury.engine.io.delimited import DelimitedTable
 from roadjury.engine.io.dialect import find_dialect
 from roadjury.engine.io.limits import MAX_DOCUMENT_BYTES, check_size
+from roadjury.engine.io.signatures import Format, format_in
 from roadjury.engine.io.table_files import reading
-from roadjury.engine.io.text import read_head
-from roadjury.engine.trips.formats.log_files import text_tables
-from roadjury.engine.trips.formats.nmea import is_nmea
+from roadjury.engine.io.text import HEAD_BYTES, read_head
+from roadjury.engine.io.text_formats import read_text_log
+from roadjury.engine.messages import Message
 
 _MARK_BYTES = 4096
 
@@ -52,10 +53,12 @@ class GrowingText:
                 return False
             whole = data[: data.rfind(b"\n") + 1] if b"\0" not in data[:64] else data[: len(data) & ~1]
             encoding = (
-                "utf_8" if is_nmea(data[:16384]) else read_head(source, lambda: io.BytesIO(whole or data))[1]
+                "utf_8"
+                if format_in(data) is Format.NMEA
+                else read_head(source, lambda: io.BytesIO(whole or data))[1]
             )
             if data.lstrip(codecs.BOM_UTF8 + b" \r\n").startswith((b"<", b"{", b"[{", b"PK", b"PAR1")):
-                raise InputError(f"{source}: only a text table or an NMEA log can be followed as it grows.")
+                raise InputError(Message("reading.cannot_follow"), source)
             self._decoder = codecs.getincrementaldecoder(encoding)(errors="replace")
         self._offset += len(data)
         self._first_bytes = (self._first_bytes + data[:_MARK_BYTES])[:_MARK_BYTES]
@@ -79,10 +82,10 @@ class GrowingText:
         return self._lines.rfind("\n", 0, int(share * len(self._lines))) + 1
 
     def _part_header(self) -> None:
-        source, data = str(self._path), self._lines[: 2**18].encode()
+        source, data = str(self._path), self._lines[:HEAD_BYTES].encode()
         count = 0
-        if not is_nmea(data):
-            table = text_tables(source, lambda: io.BytesIO(data), len(data))[0]
+        if format_in(data) is not Format.NMEA:
+            table = read_text_log(source, lambda: io.BytesIO(data), len(data))[0]
             dialect = (
                 table.dialect if isinstance(table, DelimitedTable) else find_dialect(source, data.decode())
             )

@@ -7,9 +7,9 @@ import pandas as pd
 
 from roadjury.engine.errors import InputError
 from roadjury.engine.io.frames import table_of_frame
-from roadjury.engine.messages import verbatim
+from roadjury.engine.messages import Message
 from roadjury.engine.progress import Progress, ignore_progress, part_of
-from roadjury.engine.text import counted, readable
+from roadjury.engine.text import readable
 from roadjury.engine.trips.assembly import assemble
 from roadjury.engine.trips.findings import UnitUndecided
 from roadjury.engine.trips.formats.log_files import open_log
@@ -36,24 +36,16 @@ def load_trips(
                 )
             except InputError as error:
                 refusals.append(error)
-            else:
-                trips += [
-                    replace(
-                        trip,
-                        notes=(*map(verbatim, notes), *trip.notes),
-                        place=trip.place and replace(trip.place, recording=at),
-                    )
-                    for trip in found
-                ]
+                continue
+            for trip in found:
+                place = trip.place and replace(trip.place, recording=at)
+                trips.append(replace(trip, notes=(*notes, *trip.notes), place=place))
     if not trips:
         raise refusals[0]
-    if causes := (*map(InputError, recordings[0].refusals), *refusals):
-        # Notes go into reports, and a cause may hold a path or quote the file.
-        with_refusals = (
-            *trips[0].notes,
-            verbatim(f"Left out {counted(len(causes), 'other log')} that could not be read."),
-        )
-        trips[0] = replace(trips[0], notes=with_refusals, refusals=causes)
+    if causes := (*recordings[0].refusals, *refusals):
+        # Notes go into reports, and a cause may quote the file.
+        note = Message("reading.other_logs_refused", count=len(causes))
+        trips[0] = replace(trips[0], notes=(*trips[0].notes, note), refusals=causes)
     return trips
 
 

@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 
 from roadjury.engine.errors import InputError
+from roadjury.engine.messages import Message
 from roadjury.engine.trips.columns.units import DIMENSIONS, Unit, as_dimension, find_unit, unit_names
 from roadjury.engine.trips.trip import ColumnChoice, ReadOptions, Role
 
@@ -17,7 +18,7 @@ def parse_column_choice(text: str) -> tuple[Role, ColumnChoice]:
     roles = {role.value: role for role in Role}
     role = roles.get(_SHORT_ROLES.get(word, word))
     if not equals or role is None:
-        raise InputError(f'"{text}" is not ROLE=NAME[:UNIT]. The roles are {", ".join(roles)}.')
+        raise InputError(Message("reading.not_a_choice", text=text, roles=list(roles)))
     bare_name, colon, unit = name.rpartition(":")
     if colon and find_unit(unit):
         return role, ColumnChoice(bare_name.strip(), unit_for(role, unit).name)
@@ -27,10 +28,8 @@ def parse_column_choice(text: str) -> tuple[Role, ColumnChoice]:
 def unit_for(role: Role, text: str) -> Unit:
     unit = as_dimension(find_unit(text), DIMENSIONS.get(role))
     if unit is None:
-        known = ", ".join(unit_names(role))
-        raise InputError(
-            f'"{text}" is no unit of {role}. ' + (f"Use {known}." if known else "It takes none.")
-        )
+        code = "reading.not_a_unit" if unit_names(role) else "reading.takes_no_unit"
+        raise InputError(Message(code, text=text, role=role.value, units=unit_names(role)))
     return unit
 
 
@@ -50,4 +49,4 @@ def options_from_json(text: str) -> ReadOptions:
         }
         return ReadOptions(columns, tuple(map(Path, saved.get("dbc", ()))), bool(saved.get("all_tracks")))
     except (ValueError, TypeError, AttributeError, RecursionError) as error:
-        raise InputError(f"The saved column mapping is damaged ({error}).") from error
+        raise InputError(Message("reading.mapping_damaged", reason=error)) from error

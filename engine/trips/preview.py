@@ -6,12 +6,13 @@ from pathlib import Path
 
 from roadjury.engine.errors import InputError
 from roadjury.engine.io.table import Table, name_key
+from roadjury.engine.messages import Message
 from roadjury.engine.progress import Progress, ignore_progress
 from roadjury.engine.text import clock, counted
 from roadjury.engine.trips.assembly import assemble
 from roadjury.engine.trips.columns.candidates import find_columns, labels_of
 from roadjury.engine.trips.findings import DbcNeeded, UnitUndecided
-from roadjury.engine.trips.formats.log_files import is_mdf, open_log
+from roadjury.engine.trips.formats.log_files import may_hold_can_frames, open_log
 from roadjury.engine.trips.trip import ColumnChoice, ReadOptions, Role
 
 _ROWS = 20
@@ -27,8 +28,8 @@ class Preview:
     """The first cells of the columns in use, then of some others."""
     columns: Mapping[Role, ColumnChoice] = field(default_factory=dict)
     summary: str = ""
-    notes: tuple[str, ...] = ()
-    problem: str = ""
+    notes: tuple[Message, ...] = ()
+    problem: InputError | None = None
     """Why the log cannot be read with these options."""
     undecided: Role | None = None
     """The role whose unit the user has to choose."""
@@ -37,11 +38,11 @@ class Preview:
 
 def preview_log(path: Path, options: ReadOptions, progress: Progress = ignore_progress) -> Preview:
     """Of a file that holds several recordings, the first."""
-    preview = Preview(takes_dbc=is_mdf(path))
+    preview = Preview(takes_dbc=may_hold_can_frames(path))
     try:
         with open_log(path, options) as recordings:
             name, tables, notes, refusals = recordings[0]
-            notes = (*notes, *(f"Left out {cause}" for cause in refusals))
+            notes = (*notes, *(Message("reading.refused", cause=error.without_advice) for error in refusals))
             labels = labels_of(tables)
             preview = replace(preview, labels=tuple(label for own in labels for label in own))
             try:
@@ -54,21 +55,21 @@ def preview_log(path: Path, options: ReadOptions, progress: Progress = ignore_pr
                     preview,
                     columns=trips[0].columns,
                     summary=summary,
-                    notes=(*notes, *map(str, trips[0].notes)),
+                    notes=(*notes, *trips[0].notes),
                 )
             except UnitUndecided as error:
                 columns = {**preview.columns, **error.columns}
-                preview = replace(preview, columns=columns, problem=str(error), undecided=error.role)
+                preview = replace(preview, columns=columns, problem=error, undecided=error.role)
             except InputError as error:
-                preview = replace(preview, problem=str(error))
+                preview = replace(preview, problem=error)
             return replace(preview, cells=_first_cells(tables, labels, preview.columns))
     except InputError as error:
-        return replace(preview, problem=str(error), needs_dbc=isinstance(error, DbcNeeded))
+        return replace(preview, problem=error, needs_dbc=isinstance(error, DbcNeeded))
 
 
 def layout_of(path: Path) -> str:
     """The same for logs of one logger. Raw CAN looks alike from any vehicle, so there the folder decides."""
-    if is_mdf(path):
+    if may_hold_can_frames(path):
         return str(path.resolve().parent)
     with open_log(path, ReadOptions()) as recordings:
         tables = recordings[0].tables
@@ -92,4 +93,6 @@ def _first_cells(
     }
     used = [columns[role].name for role in Role if role in columns]
     shown = list(dict.fromkeys([*used, *places]))[:_MOST_SHOWN_COLUMNS]
-    return {label: places[label][0].first_cells(places[label][1], _ROWS) for label in shown}
+    return {
+        label: places[label][0].first_cells(places[label][1], _ROWS) for label in shown if label in places
+    }

@@ -12,9 +12,11 @@ from roadjury.engine.io.table import Table
 from roadjury.engine.progress import Progress, ignore_progress
 from roadjury.engine.trips.cleaning.repeated_values import one_per_time
 from roadjury.engine.trips.columns.candidates import Column, find_columns, labels_of
+from roadjury.engine.trips.columns.clocks import CLOCKS
 from roadjury.engine.trips.columns.column_roles import Aid, split_unit
 from roadjury.engine.trips.columns.series import Samples
-from roadjury.engine.trips.columns.streams import CLOCKS, LABELS, read_streams
+from roadjury.engine.trips.columns.streams import read_streams
+from roadjury.engine.trips.columns.tracks import LABELS
 from roadjury.engine.trips.columns.units import UNITS, Dimension
 from roadjury.engine.trips.findings import Findings
 from roadjury.engine.trips.formats.log_files import open_log

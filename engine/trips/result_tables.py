@@ -7,7 +7,7 @@ from roadjury.engine.errors import InputError
 
 _USUAL_NAME = re.compile(
     r"(.* )?(windows|episodes|trips|drivers|reviews|predictions|levels|scores|confusion|clusterings|rules"
-    r"|methods|notes|statistics|styles|filters|experts|scored|journeys|weeks|groups|labels|coaching|signals)\.(csv|xlsx|parquet)"
+    r"|methods|notes|statistics|styles|filters|experts|scored|journeys|weeks|groups|labels|coaching|signals|ratings)\.(csv|xlsx|parquet)"
 )
 _LONGEST_HEADER = 4096
 _OWN_COLUMNS = (
@@ -23,6 +23,7 @@ _OWN_COLUMNS = (
     {"trip", "decision", "coached"},
     {"trip", "label", "tags"},
     {"driver", "coached_on"},
+    {"trip", "workload_rating", "rating_source"},
     {"trip", "cleaned_speed_kmh"},
 )
 """Every table that RoadJury writes has one of these sets of columns."""

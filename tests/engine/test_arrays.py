@@ -3,26 +3,16 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from roadjury.engine.arrays import blockwise, large_steps
+from roadjury.engine.arrays import large_steps, last_known
 from roadjury.engine.kinematics.sampling import moving_mean
 
 
-@settings(derandomize=True)
-@given(st.integers(0, 60), st.integers(0, 3), st.integers(1, 20))
-def test_blocks_leave_no_seams(count, overlap, rows):
-    values = np.random.default_rng(count).normal(size=count)
-    result = blockwise(
-        lambda block: np.diff(np.array([block, -block]), overlap), values, overlap=overlap, rows=rows
-    )
-    assert np.array_equal(result, np.diff([values, -values], overlap))
+def test_large_steps_are_found_either_way():
+    assert large_steps(np.array([0, 1, 5, 5, 0, 1.0]), 2).tolist() == [1, 3]
 
 
-@pytest.mark.filterwarnings("error")
-def test_threads_keep_the_order_and_numpys_error_state():
-    values = np.random.default_rng(0).normal(size=1_000_000)
-    assert np.array_equal(large_steps(values, 4), np.flatnonzero(np.abs(np.diff(values)) > 4))
-    with np.errstate(invalid="ignore"):
-        assert np.array_equal(np.isnan(blockwise(np.sqrt, values)), values < 0)
+def test_rows_before_the_first_known_one_take_that_one():
+    assert last_known(np.array([False, True, False, True, False])).tolist() == [1, 1, 1, 3, 3]
 
 
 @settings(derandomize=True)

@@ -1,12 +1,11 @@
 """The direction of travel. The positions tell its sense and zero, and whether it follows the vehicle."""
 
 from collections.abc import Sequence
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from roadjury.engine.arrays import Bools, Floats, blockwise
+from roadjury.engine.arrays import Bools, Floats
 from roadjury.engine.trips.cleaning.outliers import spikes
 from roadjury.engine.trips.cleaning.screening import fresh_samples, without_fix
 from roadjury.engine.trips.columns.column_roles import Aid
@@ -31,6 +30,13 @@ _LEAST_AGREEMENT, _LEAST_COMPASS_AGREEMENT = 0.96, 0.997
 _QUARTER_TURN_RAD = np.pi / 2
 _SPIKE_RAD, _SPIKE_RAD_PER_S = 0.1, 0.6
 _MOVING_MS = 3.0
+_PLACEHOLDER = 999
+_LARGEST_RAD = 7
+"""Headings above a full turn in radians are degrees."""
+_SQUARE_RAD = 0.1
+"""A zero this close to north, east, south or west is exactly there."""
+_SQUARE_MERIT, _CLOCKWISE_MERIT = 0.002, 0.0005
+"""Just enough to settle ties in favour of the usual conventions."""
 
 
 class _Convention(NamedTuple):
@@ -46,14 +52,14 @@ def find_heading(
 ) -> tuple[Samples, Sensor] | None:
     for sensor in sensors(streams, Role.HEADING):
         column, logged = sensor.columns[0], sensor.samples()
-        unknown = blockwise(lambda angles: (angles == -1) | (np.abs(angles) >= 999), logged.axes[0])
+        unknown = (logged.axes[0] == -1) | (np.abs(logged.axes[0]) >= _PLACEHOLDER)
         # What a lost fix costs is already counted for the positions.
-        faults = {"": unknown | without_fix(sensor.stream, Aid.FIX_VALID)}
+        faults = {"reading.unknown_headings": unknown | without_fix(sensor.stream, Aid.FIX_VALID)}
         logged = fresh_samples(sensor, logged, faults, Aid.FIX_TIME, findings.branch())
         if logged.size < 2:
             continue
         unit = findings.unit_of(column) or (
-            UNITS["deg"] if quantile(np.abs(logged.axes[0]), 0.99) > 7 else None
+            UNITS["deg"] if quantile(np.abs(logged.axes[0]), 0.99) > _LARGEST_RAD else None
         )
         convention = None
         if travel and len(travel.time_s) >= 3:
@@ -66,7 +72,7 @@ def find_heading(
             convention = _Convention(1, 0.0)
         if unit is None or convention is None or unit.name not in ("deg", "rad"):
             continue
-        heading_rad = blockwise(partial(convention.to_compass, unit.factor), logged.axes[0])
+        heading_rad = convention.to_compass(unit.factor, logged.axes[0])
         heading = Samples(logged.time_s, (heading_rad,))
         heading = heading.keep(~_spikes(heading))
         heading = heading.keep(~_astray(heading, path)) if path and heading.size else heading
@@ -87,14 +93,14 @@ def _convention(logged: Samples, factor: float, travel: Travel, least_agreement:
             continue
         zero_rad = float(np.angle(turns[on_course].mean()))
         square_rad = round(zero_rad / _QUARTER_TURN_RAD) * _QUARTER_TURN_RAD
-        square = abs(zero_rad - square_rad) < 0.1
-        merit = abs(turns.mean()) + 0.002 * square + 0.0005 * sense
+        square = abs(zero_rad - square_rad) < _SQUARE_RAD
+        merit = abs(turns.mean()) + _SQUARE_MERIT * square + _CLOCKWISE_MERIT * sense
         fits.append((merit, _Convention(sense, square_rad if square else zero_rad)))
     return max(fits)[1] if fits else None
 
 
 def _spikes(heading: Samples) -> Bools:
-    axes = (blockwise(partial(part, dtype=np.float32), heading.axes[0]) for part in (np.cos, np.sin))
+    axes = (part(heading.axes[0], dtype=np.float32) for part in (np.cos, np.sin))
     return spikes(Samples(heading.time_s, tuple(axes)), _SPIKE_RAD, _SPIKE_RAD_PER_S)
 
 

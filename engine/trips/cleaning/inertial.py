@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from roadjury.engine.arrays import blockwise, steps
+from roadjury.engine.arrays import steps
 from roadjury.engine.trips.cleaning.outliers import spikes
 from roadjury.engine.trips.cleaning.screening import flagged_bad, fresh_samples
 from roadjury.engine.trips.columns.column_roles import ACCELS, GRAVITIES, GYROS, Aid
@@ -22,16 +22,24 @@ class _Scale(NamedTuple):
     """In SI units. Anything larger is a placeholder or a dropped device."""
     least_spike: float
     clock: Aid
-    noun: str
+    fault: str
+    """The code of the message that counts what is dropped."""
 
 
 _SCALES = {
     Dimension.ACCELERATION: _Scale(
-        ("m/s2", "g", "mg"), 6 * GRAVITY_MS2, 8.0, Aid.ACCEL_TIME, "acceleration(s)"
+        ("m/s2", "g", "mg"), 6 * GRAVITY_MS2, 8.0, Aid.ACCEL_TIME, "reading.impossible_accelerations"
     ),
-    Dimension.TURN_RATE: _Scale(("rad/s", "deg/s"), 35.0, 0.8, Aid.GYRO_TIME, "turn rate(s)"),
+    Dimension.TURN_RATE: _Scale(
+        ("rad/s", "deg/s"), 35.0, 0.8, Aid.GYRO_TIME, "reading.impossible_turn_rates"
+    ),
 }
 _PLACEHOLDER = -9999.0
+_EQUAL_AXES_PLACEHOLDER = 30
+"""Three axes that are equal and larger than this hold a placeholder."""
+_FASTEST_SPIN_RAD_S = 8
+_STEADY_SHARE = 0.8
+_MOUNTING_SAMPLES = 2000
 GROUPS: tuple[tuple[Role, ...], ...] = (
     ACCELS,
     (Role.ACCEL_LONG,),
@@ -63,23 +71,22 @@ def find_inertial(
         first = logged.axes[0]
         placeholders = first <= _PLACEHOLDER
         if len(roles) == 3 and (equal := first == logged.axes[1]).any():
-            placeholders |= equal & (first == logged.axes[2]) & ((first > 30) | (first < -30))
-        what = f"impossible {scale.noun}"
-        faults = {what: placeholders | flagged_bad(sensor.stream, Aid.VALID)}
+            placeholders |= equal & (first == logged.axes[2]) & (np.abs(first) > _EQUAL_AXES_PLACEHOLDER)
+        faults = {scale.fault: placeholders | flagged_bad(sensor.stream, Aid.VALID)}
         logged = fresh_samples(sensor, logged, faults, scale.clock, findings)
         if logged.size < 2 or not any(axis.any() for axis in logged.axes):
             continue
         unit = _unit_of(sensor, logged, roles, scale, speed, travel, findings)
         if unit is None:
             if speed or travel:
-                findings.remarks.append(f'"{sensor.label}" was left out: its unit is not stated or evident.')
+                findings.note("reading.unit_not_evident", column=sensor.label)
             continue
         samples = logged.scaled(unit.factor)
         rough_road = 3 * max(step_quantile(axis[:50_000], 0.97) for axis in samples.axes)
         wrong = spikes(samples, max(scale.least_spike, rough_road))
         for axis in samples.axes:
-            wrong |= blockwise(lambda block: np.abs(block) > scale.largest, axis)
-        findings.drop(np.count_nonzero(wrong), what)
+            wrong |= (axis > scale.largest) | (axis < -scale.largest)
+        findings.drop(np.count_nonzero(wrong), scale.fault)
         samples = samples.keep(~wrong)
         if samples.size < 2:
             continue
@@ -112,20 +119,25 @@ def _unit_of(
         return shown
     if Role.ACCEL_LONG in findings.columns and roles == (Role.ACCEL_LAT,):
         return UNITS[str(findings.columns[Role.ACCEL_LONG].unit)]
-    if scale.clock is Aid.GYRO_TIME and max(quantile(np.abs(axis), 0.99) for axis in logged.axes) > 8:
-        return UNITS["deg/s"]  # no vehicle spins at 8 rad/s
+    if (
+        scale.clock is Aid.GYRO_TIME
+        and max(quantile(np.abs(axis), 0.99) for axis in logged.axes) > _FASTEST_SPIN_RAD_S
+    ):
+        return UNITS["deg/s"]
     return None
 
 
 def _feels_gravity(samples: Samples) -> bool:
     """Whether most of what it measures is one steady pull, which shows its mounting and its unit."""
-    start = Samples(samples.time_s[:2000], tuple(axis[:2000] for axis in samples.axes))
+    start = Samples(
+        samples.time_s[:_MOUNTING_SAMPLES], tuple(axis[:_MOUNTING_SAMPLES] for axis in samples.axes)
+    )
     start = start.keep(np.isfinite(sum(start.axes)))
-    return _gravity_in(start) > 0.8 * quantile(np.linalg.norm(start.axes, axis=0))
+    return _gravity_in(start) > _STEADY_SHARE * quantile(np.linalg.norm(start.axes, axis=0))
 
 
 def _gravity_in(samples: Samples) -> float:
-    return float(np.linalg.norm([quantile(axis[:2000]) for axis in samples.axes]))
+    return float(np.linalg.norm([quantile(axis[:_MOUNTING_SAMPLES]) for axis in samples.axes]))
 
 
 def _turning(travel: Travel | None, times_speed: bool) -> Samples | None:

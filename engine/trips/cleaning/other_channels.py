@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from roadjury.engine.arrays import Floats, steps
 from roadjury.engine.trips.cleaning.outliers import FASTEST_MS, spikes
 from roadjury.engine.trips.cleaning.screening import fresh_samples
 from roadjury.engine.trips.columns.series import Samples, Sensor, Stream, quantile, sensors
@@ -12,6 +13,10 @@ from roadjury.engine.trips.findings import Findings
 from roadjury.engine.trips.trip import Role
 
 _STEERING_PLACEHOLDER = 3000.0
+_LOWEST_LIMIT_MS = 1.35
+"""5 km/h."""
+_MOST_LIMITS = 30
+_MOST_CHANGES_SHARE = 0.1
 
 Found = tuple[Samples, Sensor]
 
@@ -20,7 +25,7 @@ def find_steering(streams: Sequence[Stream], findings: Findings) -> Found | None
     """Its scale depends on the vehicle and is fitted to the turns later, so it needs no unit."""
     for sensor in sensors(streams, Role.STEERING):
         logged, unit = sensor.samples(), sensor.columns[0].unit
-        faults = {"impossible steering angle(s)": np.abs(logged.axes[0]) >= _STEERING_PLACEHOLDER}
+        faults = {"reading.impossible_steering": np.abs(logged.axes[0]) >= _STEERING_PLACEHOLDER}
         angles = fresh_samples(sensor, logged, faults, None, findings)
         if angles.size < 2 or not np.ptp(angles.axes[0]) or (unit and np.isnan(unit.factor)):
             continue
@@ -41,14 +46,23 @@ def find_speed_limit(streams: Sequence[Stream], speed_unit: Unit | None, finding
         if unit is None and speed_unit and (limits.axes[0] % 5).any():
             unit = speed_unit
         if unit is None:
-            findings.remarks.append(f'"{column.label}" was left out: it could be in km/h or in mph.')
+            findings.note("reading.limit_unit_unknown", column=column.label)
             continue
         limits = limits.scaled(unit.factor)
         limits = limits.keep((limits.axes[0] > 0) & (limits.axes[0] < FASTEST_MS / 2))
-        if limits.size:
+        if limits.size and (column.chosen or _are_limits(limits.axes[0])):
             findings.use(Role.SPEED_LIMIT, column, unit)
             return limits, sensor
+        if limits.size:
+            findings.note("reading.not_a_limit", column=column.label)
     return None
+
+
+def _are_limits(values_ms: Floats) -> bool:
+    """Whether the values are few and fast enough for road signs. A flag or a measurement is not."""
+    distinct = np.unique(values_ms[np.append(True, steps(values_ms) != 0)])
+    stays = np.count_nonzero(steps(values_ms)) < _MOST_CHANGES_SHARE * len(values_ms)
+    return quantile(values_ms) >= _LOWEST_LIMIT_MS and (len(distinct) <= _MOST_LIMITS or bool(stays))
 
 
 def find_workload(streams: Sequence[Stream], findings: Findings) -> Found | None:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from roadjury.engine.arrays import Bools, Floats, Ints, blockwise, large_steps, steps
+from roadjury.engine.arrays import Bools, Floats, Ints, large_steps, steps
 from roadjury.engine.trips.columns.series import Samples, quantile, step_quantile, within
 
 _LONGEST_SPIKE_S = 1.0
@@ -12,7 +12,9 @@ _LONGEST_SPIKE_SAMPLES = 3
 _LONGEST_DETOUR_S = 10.0
 _NOISE_FACTOR = 10
 
-_SPIKE_MS2 = 5.0
+_LEAST_SPIKE_MS, _SPIKE_MS2 = 0.5, 5.0
+_FEWEST_STRAYS, _STRAY_SHARE = 5, 0.2
+"""A stray reply bends the speed at three samples, and the middle one has its value."""
 _HARDEST_BRAKING_MS2, _HARDEST_LAUNCH_MS2 = 13.0, 9.0
 _SPEED_SLACK_MS = 2.0
 _PLACEHOLDER_SPEED_MS = 65.0
@@ -20,6 +22,9 @@ _POSITION_SLACK_M = 1.0
 _CORRECTION_M, _CORRECTION_STEP_S = 15.0, 0.5
 _SWERVE_MS2 = 6.0
 FASTEST_MS = 140.0
+_STRAY_FIX_M = 5.0
+_FEWEST_FIXES = 5
+_AROUND = np.arange(-2, 3)[:, None]
 
 
 def spikes(samples: Samples, least: float, per_second: float = 0.0) -> Bools:
@@ -38,8 +43,31 @@ def spikes(samples: Samples, least: float, per_second: float = 0.0) -> Bools:
     return found
 
 
+def stray_replies(speed: Samples) -> Bools:
+    """Readings of one value that keeps turning up in spikes, as when an OBD adapter misreads a reply.
+
+    Near the true speed such a reading makes no spike, so each must fit the readings on both sides of it.
+    """
+    time_s, (values,) = speed
+    peaks = (
+        np.flatnonzero(np.abs(np.diff(values, 2)) > 2 * _SPEED_SLACK_MS + _SPIKE_MS2 * step_quantile(time_s))
+        + 1
+    )
+    distinct, counts = np.unique(values[peaks], return_counts=True)
+    if not len(peaks) or counts.max() < max(_FEWEST_STRAYS, _STRAY_SHARE * len(peaks)):
+        return np.zeros(speed.size, bool)
+    value = distinct[counts.argmax()]
+    suspect = values == value
+    spiking = np.count_nonzero(suspect & spikes(speed, _LEAST_SPIKE_MS, _SPIKE_MS2))
+    if not value or spiking < _FEWEST_STRAYS:
+        return np.zeros(speed.size, bool)
+    expected = np.interp(time_s, time_s[~suspect], values[~suspect])
+    return suspect & (np.abs(values - expected) > _LEAST_SPIKE_MS)
+
+
 def speed_faults(speed: Samples) -> Bools:
-    faults = spikes(speed, 0.5, _SPIKE_MS2)
+    """Spikes, placeholders between two leaps, and the samples round a leap that stays."""
+    faults = spikes(speed, _LEAST_SPIKE_MS, _SPIKE_MS2)
     time_s, (values,) = speed.keep(~faults)
     slack_ms = max(_SPEED_SLACK_MS, _NOISE_FACTOR * step_quantile(values, 0.25))
     leaps = large_steps(values, slack_ms)
@@ -67,11 +95,34 @@ class Jumps(NamedTuple):
     """By how much: east + i north."""
 
 
+def stray_fixes(path: Samples) -> Bools:
+    """Single fixes far off the line between their neighbours, as phones take from the mobile network."""
+    stray = np.zeros(path.size, bool)
+    if path.size < _FEWEST_FIXES:
+        return stray
+    # Only steps that end far from where they were heading need a closer look.
+    surprise_m = _surprise_m(path.time_s, *path.axes)
+    slack_m = max(_STRAY_FIX_M, _NOISE_FACTOR * quantile(surprise_m, 0.25))
+    at = np.flatnonzero(surprise_m > slack_m) + 1
+    at = at[(at > 1) & (at < path.size - 2)]
+    time_s, places = path.time_s[at + _AROUND], path.axes[0][at + _AROUND] + 1j * path.axes[1][at + _AROUND]
+
+    def off_m(middle: int, before: int, after: int) -> Floats:
+        share = (time_s[middle] - time_s[before]) / (time_s[after] - time_s[before])
+        return np.abs(places[middle] - places[before] - share * (places[after] - places[before]))
+
+    swerve_m = _SWERVE_MS2 * (time_s[2] - time_s[1]) * (time_s[3] - time_s[2]) / 2
+    # Without the fix, its neighbours must lie on a smooth path.
+    rest_m = np.maximum(off_m(1, 0, 3), off_m(3, 1, 4))
+    stray[at] = (off_m(2, 1, 3) > slack_m + 2 * swerve_m) & (off_m(2, 1, 3) > 4 * rest_m)
+    return stray
+
+
 def position_jumps(path: Samples) -> Jumps | None:
     """A step is a jump if it departs from the steps around it by more than a vehicle can swerve."""
     if path.size < 4:
         return None
-    surprise_m = blockwise(_surprise_m, path.time_s, *path.axes, overlap=2)
+    surprise_m = _surprise_m(path.time_s, *path.axes)
     slack_m = max(_POSITION_SLACK_M, _NOISE_FACTOR / 2 * quantile(surprise_m))
     suspects = np.flatnonzero(surprise_m > slack_m)
     if not len(suspects):

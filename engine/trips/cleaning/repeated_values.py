@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from roadjury.engine.arrays import Bools, Floats, Ints, blockwise, runs, steps
+from roadjury.engine.arrays import Bools, Floats, Ints, runs, steps
 from roadjury.engine.trips.columns.series import Samples, quantile, within
 
 _FEWEST_RUNS = 8
@@ -24,7 +24,7 @@ class Runs(NamedTuple):
 
 def changes(samples: Samples) -> Bools:
     """Whether each sample but the first differs from the one before."""
-    return blockwise(_any_change, *samples.axes, overlap=1)
+    return _any_change(*samples.axes)
 
 
 def _any_change(*axes: Floats) -> Bools:
@@ -40,7 +40,7 @@ def repeats(samples: Samples) -> Runs:
 
 def one_per_time(samples: Samples) -> Samples:
     """Rows of one time are repeats, unless the clock is coarser than the rows: then they are spread out."""
-    again = ~blockwise(_any_change, samples.time_s, overlap=1)
+    again = ~_any_change(samples.time_s)
     if not again.any():
         return samples
     firsts = np.flatnonzero(np.concatenate([[True], ~again]))

@@ -5,7 +5,7 @@ from operator import and_
 
 import numpy as np
 
-from roadjury.engine.arrays import Bools, blockwise
+from roadjury.engine.arrays import Bools
 from roadjury.engine.trips.cleaning.repeated_values import at_sensor_rate, on_own_clock, one_per_time
 from roadjury.engine.trips.columns.column_roles import Aid
 from roadjury.engine.trips.columns.series import Samples, Sensor, Stream, quantile
@@ -43,8 +43,8 @@ def fresh_samples(
     findings: Findings,
     resting: Bools | None = None,
 ) -> Samples:
-    """Without empty cells, repeats and the `faults`, which are masks of rows by their description."""
-    good = blockwise(lambda *axes: reduce(and_, map(np.isfinite, axes)), *samples.axes)
+    """The samples without empty cells, repeats and the `faults`: masks of rows by their message code."""
+    good = reduce(and_, map(np.isfinite, samples.axes))
     for what, bad in faults.items():
         if bad.any():
             findings.drop(np.count_nonzero(bad & good), what)

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from roadjury.engine.arrays import Bools, Floats, steps
-from roadjury.engine.trips.cleaning.outliers import FASTEST_MS, speed_faults
+from roadjury.engine.arrays import Bools, Floats, runs, steps
+from roadjury.engine.trips.cleaning.outliers import FASTEST_MS, speed_faults, stray_replies
 from roadjury.engine.trips.cleaning.repeated_values import repeats
 from roadjury.engine.trips.cleaning.screening import flagged_bad, fresh_samples, without_fix
-from roadjury.engine.trips.columns.column_roles import Aid
+from roadjury.engine.trips.columns.column_roles import UNKNOWN_WORD, Aid
 from roadjury.engine.trips.columns.series import (
     Samples,
     Sensor,
@@ -38,9 +38,22 @@ _FROZEN_S = 3.0
 _LEAP_MS = 2.0
 _MOVING_MS = 3.0
 _USEFUL_STEP_S = 2.5
+_FEWEST_SPANS = 10
+"""Fewer spans of travel are no evidence against a logged speed."""
+_STATED_TOLERANCE = 1.2
+_CLEAR_RATIO = 1.5
+_COVERAGE_SHARE = 0.97
+_LEAST_BEND_MS, _FEWEST_BENDS, _WOBBLING_SHARE = 0.02, 20, 0.27
+"""In a measured speed, over a quarter of the clear bends are followed by one the other way."""
+_COARSE_STEP_MS = 0.2
+"""Whole km/h or mph."""
+_DISTINCT_SHARE = 0.7
+_CARRIED_S, _PASSAGE_STEP_S, _FASTEST_FERRY_MS = 120.0, 10.0, 20.0
+_STEADY_PASSAGE = 1.4
+"""A ferry's top speed is under this multiple of its usual one. A car in traffic varies far more."""
 
 
-class Witnesses(NamedTuple):
+class SpeedEvidence(NamedTuple):
     """What else in the log tells how fast the vehicle went."""
 
     path: Samples | None
@@ -57,10 +70,10 @@ class Speed(NamedTuple):
     """False if the positions contradict it."""
 
 
-def find_speed(streams: Sequence[Stream], witnesses: Witnesses, findings: Findings) -> Speed | None:
+def find_speed(streams: Sequence[Stream], evidence: SpeedEvidence, findings: Findings) -> Speed | None:
     """The likeliest by name among those that cover the most of the trip. Its findings go on from these."""
     candidates = sensors(streams, Role.SPEED) or sensors(streams, Aid.VELOCITY_X, Aid.VELOCITY_Y)
-    if not candidates and not witnesses.path:
+    if not candidates and not evidence.path:
         candidates = sensors(streams, Aid.VELOCITY_X)
     speeds: list[Speed] = []
     undecided = []
@@ -69,21 +82,30 @@ def find_speed(streams: Sequence[Stream], witnesses: Witnesses, findings: Findin
         logged = _logged(sensor, own)
         if logged.size < 2:
             continue
-        unit, agrees = _unit_of(sensor, logged, witnesses, speeds, own)
-        if unit is None:
+        if not sensor.columns[0].chosen and _is_a_setting(logged, evidence.travel):
+            findings.note("reading.never_changes", column=sensor.label)
+            continue
+        unit, agrees = _unit_of(sensor, logged, evidence, speeds, own)
+        if unit is None and evidence.path and sensor.columns[0].doubt >= UNKNOWN_WORD:
+            findings.note("reading.unit_not_evident", column=sensor.label)
+        elif unit is None:
             undecided.append(sensor)
-        elif (samples := _cleaned(logged.scaled(unit.factor), sensor, witnesses.path, own)).size > 1:
+        elif (samples := _cleaned(logged.scaled(unit.factor), sensor, evidence.path, own)).size > 1:
             speeds.append(Speed(samples, sensor, unit, own, agrees))
     if not speeds:
-        if undecided and (len(undecided[0].columns) == 1 or not witnesses.path):
+        if undecided and (len(undecided[0].columns) == 1 or not evidence.path):
             raise findings.ask(Role.SPEED, undecided[0].columns[0], "km/h, mph or m/s", "km/h")
         return None
     speeds = [speed for speed in speeds if speed.agrees] or speeds
     if len(speeds) > 1:
         speeds.sort(key=lambda speed: candidates.index(speed.sensor))
         covered_s = list(map(_covered_s, speeds))
-        speeds = [speed for speed, s in zip(speeds, covered_s, strict=True) if s >= 0.97 * max(covered_s)]
+        speeds = [
+            speed for speed, s in zip(speeds, covered_s, strict=True) if s >= _COVERAGE_SHARE * max(covered_s)
+        ]
     best = speeds[0]
+    if not best.agrees and _is_far_off(best.samples, evidence.travel):
+        best.findings.note("reading.speed_disagrees", column=best.sensor.label)
     best.findings.units[best.sensor.columns[0].label] = best.unit
     if len(best.sensor.columns) == 1:
         best.findings.use(Role.SPEED, best.sensor.columns[0], best.unit)
@@ -103,45 +125,62 @@ def _logged(sensor: Sensor, findings: Findings) -> Samples:
         disowned, clock = flagged_bad(sensor.stream, Aid.SPEED_VALID), None
     else:
         disowned, clock = without_fix(sensor.stream, Aid.SPEED_VALID), Aid.FIX_TIME
-    faults = {"speed(s) without a good fix": disowned, "placeholder speed(s)": placeholders}
+    faults = {"reading.speeds_without_fix": disowned, "reading.placeholder_speeds": placeholders}
     logged = fresh_samples(sensor, Samples(time_s, (values,)), faults, clock, findings, resting=values == 0)
     return Samples(logged.time_s, (np.abs(logged.axes[0]),)) if logged.axes[0].min(initial=0) < 0 else logged
 
 
 def _unit_of(
-    sensor: Sensor, logged: Samples, witnesses: Witnesses, others: list[Speed], findings: Findings
+    sensor: Sensor, logged: Samples, evidence: SpeedEvidence, others: list[Speed], findings: Findings
 ) -> tuple[Unit | None, bool]:
     column, stated = sensor.columns[0], findings.unit_of(sensor.columns[0])
-    travel = witnesses.travel
+    travel = evidence.travel
     factor = speed_factor(logged, travel.time_s, travel.speed_ms) if travel else None
     shown = nearest_unit(factor, _ALL_UNITS, _UNIT_TOLERANCE)
     if stated:
-        agrees = not travel or len(travel.time_s) < 10 or bool(nearest_unit(factor, [stated.name], 1.2))
+        agrees = (
+            not travel
+            or len(travel.time_s) < _FEWEST_SPANS
+            or bool(nearest_unit(factor, [stated.name], _STATED_TOLERANCE))
+        )
         if agrees or not shown or column.label in findings.units:
             return stated, agrees
         if column.unit_chosen:
-            findings.remarks.append(
-                f'"{column.label}" is read as {stated.name}, as chosen; positions show {shown.name}.'
-            )
+            findings.note("reading.unit_as_chosen", column=column.label, chosen=stated.name, shown=shown.name)
             return stated, agrees
-        findings.remarks.append(f'"{column.label}" says {stated.name}, but the positions show {shown.name}.')
+        findings.note("reading.unit_overruled", column=column.label, stated=stated.name, shown=shown.name)
         return shown, True
-    witness = "the positions show"
+    code, other = "reading.unit_by_positions", ""
     if not shown and others:
         time_s, (speed_ms,) = others[0].samples.keep(others[0].samples.axes[0] > _MOVING_MS)
         shown = nearest_unit(speed_factor(logged, time_s, speed_ms), _ALL_UNITS, _UNIT_TOLERANCE)
-        witness = f'"{others[0].sensor.label}" shows'
+        code, other = "reading.unit_by_other_speed", others[0].sensor.label
     if not shown:
         shown = nearest_unit(odometer_factor(logged, sensor.stream), _ALL_UNITS, _UNIT_TOLERANCE)
-        witness = "the distance driven shows"
-    if not shown and witnesses.acceleration:
-        factor = rate_factor(logged, witnesses.acceleration)
+        code = "reading.unit_by_odometer"
+    if not shown and evidence.acceleration:
+        factor = rate_factor(logged, evidence.acceleration)
         shown = nearest_unit(factor and 1 / factor, _ROAD_UNITS, _UNIT_TOLERANCE)
-        witness = "the accelerometer shows"
+        code = "reading.unit_by_accelerometer"
     if shown:
-        findings.remarks.append(f'"{sensor.label}" is in {shown.name}, as {witness}.')
+        findings.note(code, column=sensor.label, unit=shown.name, other=other)
         return shown, True
     return (None if logged.axes[0].any() else UNITS["m/s"]), False
+
+
+def _is_a_setting(logged: Samples, travel: Travel | None) -> bool:
+    """Whether a reading never changes although the positions show that the speed does."""
+    values = logged.axes[0]
+    if travel is None or len(travel.time_s) < _FEWEST_SPANS or not values[0] or np.ptp(values):
+        return False
+    return quantile(travel.speed_ms, 0.9) > _CLEAR_RATIO * quantile(travel.speed_ms, 0.1)
+
+
+def _is_far_off(speed: Samples, travel: Travel | None) -> bool:
+    if travel is None or len(travel.time_s) < _FEWEST_SPANS:
+        return False
+    ratio = quantile(speed.at(travel.time_s)[0] / travel.speed_ms)
+    return not 1 / _CLEAR_RATIO < ratio < _CLEAR_RATIO
 
 
 def _cleaned(speed: Samples, sensor: Sensor, path: Samples | None, findings: Findings) -> Samples:
@@ -149,12 +188,13 @@ def _cleaned(speed: Samples, sensor: Sensor, path: Samples | None, findings: Fin
         findings.drop(np.count_nonzero(faults), what)
         return speed.keep(~faults)
 
-    speed = without(speed.axes[0] > FASTEST_MS, "impossible speed(s)")
+    speed = without(speed.axes[0] > FASTEST_MS, "reading.impossible_speeds")
     if speed.size > 1:
-        speed = without(_frozen(speed, None if _from_vehicle(sensor) else path), "frozen speed(s)")
+        speed = without(stray_replies(speed), "reading.placeholder_speeds")
+        speed = without(_frozen(speed, None if _from_vehicle(sensor) else path), "reading.frozen_speeds")
     if path:
-        speed = without(_false_standstill(speed, path), "speed(s) of zero while moving")
-    return without(speed_faults(speed), "impossible speed(s)") if speed.size > 1 else speed
+        speed = without(_false_standstill(speed, path) & ~_carried(speed, path), "reading.false_standstills")
+    return without(speed_faults(speed), "reading.impossible_speeds") if speed.size > 1 else speed
 
 
 def _frozen(speed: Samples, path: Samples | None) -> Bools:
@@ -181,7 +221,7 @@ def _frozen(speed: Samples, path: Samples | None) -> Bools:
         lost = (due > 2) & (fixes < due / 4)
         stuck = (values[starts] > _MOVING_MS) & (moved_m == 0)
         borne_out = ~lost & (np.abs(moved_m / (until_s - since_s) / values[starts] - 1) < 0.1)
-        coarse = len(sizes) > 0 and sizes.min() > 0.2
+        coarse = len(sizes) > 0 and sizes.min() > _COARSE_STEP_MS
         frozen = (frozen & ~borne_out) | ((lost | stuck) & (not coarse))
     return within(speed.size, starts[frozen] + 1, stops[frozen])
 
@@ -190,16 +230,16 @@ def _is_noisy(speed: Samples) -> bool:
     """Measured speed wobbles from one second to the next; a drawn profile does not."""
     seconds = speed.axes[0][second_starts(speed.time_s)[1:] - 1]
     bends = np.diff(seconds, 2)
-    clear = bends[np.abs(bends) > 0.02]
-    enough = len(clear) > max(20, np.count_nonzero(steps(seconds)) / 3)
-    return bool(enough and np.mean(clear[1:] * clear[:-1] < 0) > 0.27)
+    clear = bends[np.abs(bends) > _LEAST_BEND_MS]
+    enough = len(clear) > max(_FEWEST_BENDS, np.count_nonzero(steps(seconds)) / 3)
+    return bool(enough and np.mean(clear[1:] * clear[:-1] < 0) > _WOBBLING_SHARE)
 
 
 def _is_fine(values: Floats) -> bool:
     """Whether the scale is so fine that the same reading seldom comes twice."""
     readings = values[1:][(steps(values) != 0) & (values[1:] > _MOVING_MS)]
     readings = readings[:: len(readings) // 300 + 1]
-    return len(set(readings.tolist())) > 0.7 * len(readings)
+    return len(set(readings.tolist())) > _DISTINCT_SHARE * len(readings)
 
 
 def _false_standstill(speed: Samples, path: Samples) -> Bools:
@@ -213,6 +253,23 @@ def _false_standstill(speed: Samples, path: Samples) -> Bools:
         slower_ms = np.minimum(np.hypot(*(now - before)), np.hypot(*(after - now))) / 2
         zero[zero] = (slower_ms > _MOVING_MS) & (step_s < _USEFUL_STEP_S) & (later < path.size)
     return zero
+
+
+def _carried(speed: Samples, path: Samples) -> Bools:
+    """Zeros that are true although the fixes move: the wheels came to rest, and a ferry took over."""
+    time_s, (values,) = speed
+    found = np.zeros(speed.size, bool)
+    starts, stops = runs(values == 0)
+    long = time_s[stops - 1] - time_s[starts] >= _CARRIED_S
+    for start, stop in zip(starts[long], stops[long], strict=True):
+        edges_ms = np.append(values[start - 1 : start], values[stop : stop + 1])
+        moments_s = time_s[start:stop][second_starts(time_s[start:stop] / _PASSAGE_STEP_S)]
+        moved_ms = np.hypot(*np.diff(path.at(moments_s))) / steps(moments_s)
+        under_way_ms = moved_ms[moved_ms > _MOVING_MS]
+        if len(edges_ms) and edges_ms.max() < _MOVING_MS and len(under_way_ms):
+            usual_ms, top_ms = np.quantile(under_way_ms, [0.5, 0.95])
+            found[start:stop] = top_ms < min(_FASTEST_FERRY_MS, _STEADY_PASSAGE * usual_ms)
+    return found
 
 
 def _covered_s(speed: Speed) -> float:

@@ -2,14 +2,24 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from roadjury.engine.errors import InputError
+from roadjury.engine.io.cells import BLANKS
 from roadjury.engine.io.table import Table, name_key
-from roadjury.engine.trips.columns.column_roles import Aid, Kind, meaning_of, sensor_in, split_unit
+from roadjury.engine.messages import Message
+from roadjury.engine.trips.columns.column_roles import (
+    UNKNOWN_WORD,
+    Aid,
+    Kind,
+    meaning_of,
+    sensor_in,
+    split_unit,
+)
 from roadjury.engine.trips.columns.known_layouts import documented_names, documented_units
+from roadjury.engine.trips.columns.notation import WKT_POINT
 from roadjury.engine.trips.columns.units import DIMENSIONS, Unit, as_dimension, find_unit
 from roadjury.engine.trips.options import unit_for
 from roadjury.engine.trips.trip import ColumnChoice, Role
@@ -17,6 +27,8 @@ from roadjury.engine.trips.trip import ColumnChoice, Role
 _MOST_RIVALS = 4
 _LISTED_NAMES = 12
 _TIME_OF_DAY = re.compile(r"\d:\d\d:\d\d")
+_EPOCH = re.compile(r"1\d{9}(\d{3}){0,3}(\.\d+)?")
+_GLANCE_ROWS = 20
 _POSITIONS = ({Role.LATITUDE, Role.LONGITUDE}, {Role.X, Role.Y})
 
 
@@ -32,6 +44,10 @@ class Column:
     chosen: bool = False
     """Whether the user gave it this role."""
     unit_chosen: bool = False
+    needs_proof: bool = False
+    """Whether the file's name speaks against this role, so that the values must plainly show it."""
+    number: str = ""
+    """As in "Speed2", which may be the second vehicle's."""
 
 
 def labels_of(tables: Sequence[Table]) -> list[tuple[str, ...]]:
@@ -55,12 +71,8 @@ def find_columns(
     """For each table, the likeliest first."""
     labels = labels_of(tables)
     found = [
-        list(_recognise(documented_names(table), table.units, own, _sensor_of(table)))
-        for table, own in zip(tables, labels, strict=True)
+        _nominated(table, own, is_alone=len(tables) == 1) for table, own in zip(tables, labels, strict=True)
     ]
-    for table, own, columns in zip(tables, labels, found, strict=True):
-        if table.sample and not any(column.kind in (Role.TIME, Aid.DATE, Aid.FIX_TIME) for column in columns):
-            columns += _nameless_clocks(table, own)[:1]
     for role, choice in choices.items():
         places = _locate(source, tables, labels, choice.name) if choice.name else {}
         replaced = _replaced_by(role, choices) if choice.name or role is Role.TRACK else {role}
@@ -81,9 +93,15 @@ def find_columns(
     return found
 
 
-def shows_motion(columns: Sequence[Column]) -> bool:
+def shows_motion(columns: Iterable[Column]) -> bool:
+    """Whether the columns include a speed or a position."""
     kinds = {column.kind for column in columns}
     return any(needed <= kinds for needed in ({Role.SPEED}, {Aid.VELOCITY_X}, *_POSITIONS))
+
+
+def tables_show_motion(tables: Sequence[Table], choices: Mapping[Role, ColumnChoice]) -> bool:
+    found = find_columns(tables[0].source, tables, choices) if tables else []
+    return shows_motion(column for own in found for column in own if not column.needs_proof)
 
 
 def listed(tables: Sequence[Table]) -> str:
@@ -99,31 +117,74 @@ def _recognise(
 ) -> tuple[Column, ...]:
     columns = []
     for index, documented in enumerate(documented_units(names, sensor.removeprefix("linear "))):
-        meaning = meaning_of(names[index], units[index] or documented, sensor.removeprefix("linear "))
+        unit = units[index] or ("" if split_unit(names[index])[1] else documented)
+        meaning = meaning_of(names[index], unit, sensor.removeprefix("linear "))
         if meaning:
             doubt = meaning.doubt + sensor.startswith("linear ")
-            columns.append(Column(index, labels[index], meaning.kind, meaning.unit, doubt, meaning.concepts))
+            number = "".join(word for word in split_unit(names[index])[0] if word.isdigit())
+            columns.append(
+                Column(
+                    index, labels[index], meaning.kind, meaning.unit, doubt, meaning.concepts, number=number
+                )
+            )
     kinds = {column.kind for column in columns}
     if {Role.LATITUDE, Role.LONGITUDE, Role.X, Role.Y} <= kinds:
         # Beside coordinates, an x and a y without a unit are as likely an accelerometer's.
-        columns = [column for column in columns if column.kind not in (Role.X, Role.Y) or column.unit]
+        columns = [column for column in columns if column.kind not in (Role.X, Role.Y, Aid.Z) or column.unit]
     columns.sort(key=lambda column: column.doubt)
-    rivals: Counter[Kind] = Counter()
+    rivals: Counter[tuple[Kind, str]] = Counter()
     kept = []
     for column in columns:
-        rivals[column.kind] += 1
-        if rivals[column.kind] <= _MOST_RIVALS:
+        rivals[column.kind, column.number] += 1
+        if rivals[column.kind, column.number] <= _MOST_RIVALS:
             kept.append(column)
     return tuple(kept)
 
 
-def _nameless_clocks(table: Table, labels: tuple[str, ...]) -> list[Column]:
-    """The columns that hold times, by their first cell or their type, whatever they are called."""
-    return [
-        _plain(table, at, labels, Role.TIME)
-        for at, cell in enumerate(table.sample[0])
-        if table.units[at] == "s" or _TIME_OF_DAY.search(cell)
-    ]
+def _nominated(table: Table, labels: tuple[str, ...], is_alone: bool) -> list[Column]:
+    """The columns that their names or their first cells put forward."""
+    names, sensor = documented_names(table), _sensor_of(table)
+    columns = list(_recognise(names, table.units, labels, sensor))
+    if sensor and is_alone and not shows_motion(columns):
+        # The file's name may be a sensor's by chance, as in "gravity hill".
+        plain = _recognise(names, table.units, labels, "")
+        columns = [replace(column, needs_proof=column.kind in (Role.X, Role.Y)) for column in plain]
+    if not any(positions <= {column.kind for column in columns} for positions in _POSITIONS):
+        columns = _points_in_cells(table, labels) + columns
+    clocks = [column for column in columns if column.kind in (Role.TIME, Aid.DATE, Aid.FIX_TIME)]
+    if not any(_may_be_a_clock(table, column) for column in clocks):
+        columns += _nameless_clocks(table, labels, taken={column.index for column in clocks})[:1]
+    return columns
+
+
+def _may_be_a_clock(table: Table, column: Column) -> bool:
+    if column.doubt >= UNKNOWN_WORD:
+        return False
+    if table.holds_numbers(column.index) is not False:
+        return True
+    return any(re.search(r"\d", cell) for cell in table.first_cells(column.index, _GLANCE_ROWS))
+
+
+def _nameless_clocks(table: Table, labels: tuple[str, ...], taken: set[int]) -> list[Column]:
+    """The columns that hold times of day or rising epoch times, whatever they are called."""
+    clocks = []
+    for at in set(range(len(labels))) - taken:
+        cells = [cell for cell in table.first_cells(at, _GLANCE_ROWS) if cell not in BLANKS]
+        is_epoch = all(map(_EPOCH.fullmatch, cells)) and len(set(cells)) > 1 and cells == sorted(cells)
+        if cells and (is_epoch or _TIME_OF_DAY.search(cells[0]) or (table.units[at] == "s" and not taken)):
+            clocks.append(replace(_plain(table, at, labels, Role.TIME), doubt=UNKNOWN_WORD - 1))
+    return sorted(clocks, key=lambda column: column.index)
+
+
+def _points_in_cells(table: Table, labels: tuple[str, ...]) -> list[Column]:
+    """Both coordinates of the first column that holds well-known text, as in POINT(3.0 47.0)."""
+    for at, label in enumerate(labels):
+        cells = [] if table.holds_numbers(at) else table.first_cells(at, _GLANCE_ROWS)
+        if point := next(filter(None, (re.match(WKT_POINT, cell) for cell in cells)), None):
+            in_degrees = abs(float(point["x"])) <= 180 and abs(float(point["y"])) <= 90
+            kinds = (Role.LATITUDE, Role.LONGITUDE) if in_degrees else (Role.X, Role.Y)
+            return [Column(at, label, kind, None) for kind in kinds]
+    return []
 
 
 def _sensor_of(table: Table) -> str:
@@ -160,7 +221,7 @@ def _locate(source: str, tables: Sequence[Table], labels: list[tuple[str, ...]],
         keys = [list(map(key, own)) for own in among]
         if places := {at: own.index(key(name)) for at, own in enumerate(keys) if key(name) in own}:
             return places
-    raise InputError(f'{source}: there is no column "{name}". The columns are {listed(tables)}.')
+    raise InputError(Message("reading.no_such_column", name=name, columns=listed(tables)), source)
 
 
 def _bare_key(name: str) -> str:

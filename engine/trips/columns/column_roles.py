@@ -28,6 +28,10 @@ class Aid(StrEnum):
     GYRO_TIME = "gyro_time"
     VELOCITY_X = "velocity_x"
     VELOCITY_Y = "velocity_y"
+    VELOCITY_Z = "velocity_z"
+    Z = "z"
+    NORTH_SOUTH = "north_south"
+    EAST_WEST = "east_west"
     GRAVITY_X = "gravity_x"
     GRAVITY_Y = "gravity_y"
     GRAVITY_Z = "gravity_z"
@@ -92,6 +96,8 @@ _PHRASES: dict[Kind, str] = {
     Aid.GYRO_TIME: "gyro time",
     Aid.VELOCITY_X: "speed x, speed east",
     Aid.VELOCITY_Y: "speed y, speed north",
+    Aid.VELOCITY_Z: "speed z",
+    Aid.Z: "z position, z",
     **_axes("gravity *", GRAVITIES),
     Aid.DISTANCE: "distance, trip distance",
     Aid.ACCURACY: "accuracy, position accuracy",
@@ -109,12 +115,13 @@ _KINDS = {
     for rank, phrase in enumerate(phrases.split(","))
 }
 _QUALIFIERS = {"": 0, "total": 0, "gps": 1, "vehicle": 2, "wheel": 4, "linear": 20}
-_UNKNOWN_WORD = 10
+UNKNOWN_WORD = 10
+"""The doubt that each word adds which is in no vocabulary."""
 _AID_DIMENSIONS = {
     **dict.fromkeys((Aid.DATE, Aid.FIX_TIME, Aid.ACCEL_TIME, Aid.GYRO_TIME), Dimension.TIME),
-    **dict.fromkeys((Aid.VELOCITY_X, Aid.VELOCITY_Y), Dimension.SPEED),
+    **dict.fromkeys((Aid.VELOCITY_X, Aid.VELOCITY_Y, Aid.VELOCITY_Z), Dimension.SPEED),
     **dict.fromkeys(GRAVITIES, Dimension.ACCELERATION),
-    **dict.fromkeys((Aid.DISTANCE, Aid.ACCURACY), Dimension.LENGTH),
+    **dict.fromkeys((Aid.DISTANCE, Aid.ACCURACY, Aid.Z), Dimension.LENGTH),
 }
 _IMPLIED = {
     Dimension.TIME: "time",
@@ -124,6 +131,7 @@ _IMPLIED = {
 }
 _SURE_OF_ANY_COMPANY = {
     Role.TIME,
+    Role.SPEED,
     Role.LATITUDE,
     Role.LONGITUDE,
     Role.SPEED_LIMIT,
@@ -131,9 +139,17 @@ _SURE_OF_ANY_COMPANY = {
     *ACCELS,
     *GYROS,
 }
+"""The kinds that a name may nominate although it has unknown words and no unit."""
+_ENGINE_CLOCK = re.compile(r"(engine)?(run|running|on)time(sinceenginestart)?|timesinceenginestart")
+"""OBD's seconds since the engine started, which is the only clock of some logs."""
+_HEMISPHERE_NAMES = {
+    Aid.NORTH_SOUTH: re.compile(r"(?i)n[/_ ]s|NS|lat(itude)?[ _]?(dir(ection)?|hem(isphere)?|ref|ns)"),
+    Aid.EAST_WEST: re.compile(r"(?i)e[/_ ]w|EW|lon(g|gitude)?[ _]?(dir(ection)?|hem(isphere)?|ref|ew)"),
+}
 _BRACKETS = re.compile(r"[(\[{]([^()\[\]{}]*)[)\]}]")
 _HEMISPHERES = re.compile(r"\b(N/S|E/W)\b", re.IGNORECASE)
 _DATE_FORM = re.compile(r"\b(yyyy|dd|mm|hh?)([-/:. _T](y{2,4}|m[mio]|dd|hh|s{2,9}|f+))+\b", re.IGNORECASE)
+_SOURCES = ("network", "fused", "watch")
 _LONGEST_NAME = 200
 
 
@@ -144,6 +160,11 @@ def meaning_of(name: str, unit_text: str = "", sensor: str = "") -> Meaning | No
     unit = find_unit(unit_text) or unit
     if not unit and names_a_vehicle(words):
         return Meaning(Role.VEHICLE, None, 0, frozenset({"vehicle", "id"}))
+    if _ENGINE_CLOCK.fullmatch("".join(words)):
+        return Meaning(Role.TIME, as_dimension(unit, Dimension.TIME), UNKNOWN_WORD - 1, frozenset({"time"}))
+    for hemisphere, pattern in _HEMISPHERE_NAMES.items():
+        if pattern.fullmatch(name):
+            return Meaning(hemisphere, None, 0, frozenset())
     found = [CONCEPTS.get(word) for word in words if not word.isdigit()]
     concepts = {concept for concept in found if concept is not None}
     core = concepts - _QUALIFIERS.keys()
@@ -171,7 +192,22 @@ def meaning_of(name: str, unit_text: str = "", sensor: str = "") -> Meaning | No
     )
     if (unit and not fitting) or (unknown and not fitting and kind not in _SURE_OF_ANY_COMPANY):
         return None
-    doubt = rank + unknown * _UNKNOWN_WORD + sum(_QUALIFIERS.get(concept, 0) for concept in concepts)
+    # A "limit" or a "rating" may be of anything, so its name must say nothing else.
+    if (
+        core in ({"limit"}, {"rating"})
+        and not fitting
+        and (unknown or (core == {"limit"} and "current" in words))
+    ):
+        return None
+    if (
+        kind is Role.SPEED
+        and unknown
+        and not fitting
+        and not concepts & {"gps", "vehicle"}
+        and "." not in name
+    ):
+        return None
+    doubt = rank + unknown * UNKNOWN_WORD + sum(_QUALIFIERS.get(concept, 0) for concept in concepts)
     return Meaning(kind, fitting, doubt, frozenset(concepts))
 
 
@@ -193,6 +229,12 @@ def split_unit(name: str) -> tuple[list[str], Unit | None]:
         return words, UNITS["g"]
     spelt = [word for word in words if word in UNITS and word not in CONCEPTS]
     return [word for word in words if word not in spelt], UNITS[spelt[-1]] if spelt else None
+
+
+def names_only_a_sensor(title: str) -> bool:
+    """Whether a file is named as in "Location" or "RAW_GPS", and not as in "gps to work"."""
+    words = words_of(plain_letters(title[:_LONGEST_NAME]))
+    return all(CONCEPTS.get(word) in ("gps", "position", "") or word in _SOURCES for word in words)
 
 
 def sensor_in(title: str) -> str | None:

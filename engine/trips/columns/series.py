@@ -3,13 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
 
-from roadjury.engine.arrays import Bools, Floats, Ints, blockwise, steps
-from roadjury.engine.cores import side_by_side
+from roadjury.engine.arrays import Bools, Floats, Ints, steps
 from roadjury.engine.trips.columns.candidates import Column
 from roadjury.engine.trips.columns.column_roles import Kind
 from roadjury.engine.trips.time.clock import Start
@@ -25,16 +23,15 @@ class Samples(NamedTuple):
     axes: tuple[Floats, ...]
 
     def keep(self, which: Bools | Ints) -> "Samples":
-        """Without a copy if nothing goes, so that a clean log's channels share one array of times."""
+        """These samples. If none goes there is no copy, so a clean log's channels share their times."""
         if which.dtype == bool and which.all():
             return self
-        time_s, *axes = side_by_side(itemgetter(which), (self.time_s, *self.axes), self.size)
-        return Samples(time_s, tuple(axes))
+        return Samples(self.time_s[which], tuple(axis[which] for axis in self.axes))
 
     def scaled(self, factor: float) -> "Samples":
         if factor == 1:
             return self
-        return Samples(self.time_s, tuple(blockwise(lambda part: part * factor, axis) for axis in self.axes))
+        return Samples(self.time_s, tuple(axis * factor for axis in self.axes))
 
     def at(self, time_s: Floats) -> list[Floats]:
         return [np.interp(time_s, self.time_s, axis) for axis in self.axes]
@@ -89,7 +86,7 @@ def sensors(streams: Sequence[Stream], *kinds: Kind) -> list[Sensor]:
 
 
 def quantile(values: Floats, share: float = 0.5) -> float:
-    """Of an even spread of the values, which must be finite; 0 of none."""
+    """A quantile of finite values, taken from an even spread of them. It is 0 where there are none."""
     if not len(values):
         return 0.0
     spread = values[:: _stride(len(values))].copy()
@@ -111,12 +108,7 @@ def _stride(count: int) -> int:
 
 def second_starts(time_s: Floats) -> Ints:
     """The first row of each whole second that has any."""
-    return np.append(0, blockwise(lambda t: steps(np.floor(t)) > 0, time_s, overlap=1).nonzero()[0] + 1)
-
-
-def last_known(known: Bools) -> Ints:
-    """For each row, the latest row that is `known`; before the first such row, that one."""
-    return np.maximum.accumulate(np.where(known, np.arange(len(known)), known.argmax()))
+    return np.append(0, np.flatnonzero(steps(np.floor(time_s))) + 1)
 
 
 def within(count: int, starts: Ints, stops: Ints) -> Bools:

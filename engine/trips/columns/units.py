@@ -74,7 +74,7 @@ _SPELLINGS: dict[Dimension, dict[str, tuple[float, str]]] = {
     },
     Dimension.TURN_RATE: {
         "deg/s": (_DEGREE, "dps degs degps deg/sec degrees/s degrees/second grad/s"),
-        "rad/s": (1, "radps rad/sec rads/s radians/s radians/second"),
+        "rad/s": (1, "radps radpersec rad/sec rads/s radians/s radians/second"),
     },
     Dimension.OTHER: {
         "": (math.nan, "rpm 1/min u/min % ut gauss degc kpa psi bar hz px m/s3 ms3 rad/s2 deg/s2")
@@ -98,6 +98,10 @@ DIMENSIONS = {
     ),
     **dict.fromkeys((Role.GYRO_X, Role.GYRO_Y, Role.GYRO_Z, Role.YAW_RATE), Dimension.TURN_RATE),
 }
+_SPELT_OUT = re.compile(
+    r"\b(?:(?P<km>kilomet(?:er|re)s?)|(?P<m>met(?:er|re)s?)|(?P<mi>miles?)|(?P<h>hours?|hr)|(?P<deg>degrees?)"
+    r"|(?P<s>seconds?))(?![a-z])"
+)
 _FRAME_RATE = re.compile(r"(\d{1,6}(?:\.\d+)?)(?:hz|fps)")
 # What a short spelling means once the column's dimension is known.
 _IN_CONTEXT = {
@@ -117,6 +121,7 @@ def plain_letters(text: str) -> str:
 
 def find_unit(text: str) -> Unit | None:
     spelling = re.sub(r"[\s^*·_]|\.(?!\d)", "", re.sub(r"[\s_]per[\s_]", "/", plain_letters(text).lower()))
+    spelling = spelling if spelling in UNITS else _SPELT_OUT.sub(lambda word: str(word.lastgroup), spelling)
     if (rate := _FRAME_RATE.fullmatch(spelling)) and float(rate[1]):
         return frame_unit(float(rate[1]))
     return UNITS.get(spelling)

@@ -64,14 +64,15 @@ _WORDS = {
     "start reboot horizontal horizontale current field header pose imu txt force used num number "
     "system session record recorded sample sim simulation phone utm based measured actual decimal rel "
     "relative abs absolute world map calc filtered smoothed experiment locale index level "
-    "traveled travelled s w n e",
+    "traveled travelled road legal s w n e",
     "veto": "engine motor rpm wind air fan pump turbo turbine shaft gear vertical vert climb up down avg "
     "average mean max maximum min minimum top std sd var variance covariance error err diff difference delta "
     "target set setpoint desired cruise command cmd request warning pedal throttle torque mag "
     "magnetic magnetometer magnetfeld orientation quaternion roll pitch uncalibrated bias offset jerk alt "
     "altitude height headway gap lead leader preceding following front rear left "
     "right origin destination end dest zone timezone duration remaining best fuel battery temp view "
-    "confidence confirmed lane crank ecef pixel image gaze mouse update age slope drehzahl moteur",
+    "confidence confirmed lane crank ecef pixel image gaze mouse update age slope drehzahl moteur "
+    "charge charging soc power limiter governor trouble dtc mil cleared idle idling collision ttc home",
 }
 CONCEPTS = {word: concept for concept, words in _WORDS.items() for word in words.split()}
 _VEHICLE = re.compile(
@@ -82,6 +83,8 @@ _VEHICLE = re.compile(
 )
 _COMPOUNDS = {
     "vego": "ego speed",
+    "deviceid": "device id",
+    "imei": "device id",
     "vf": "speed forward",
     "vn": "speed north",
     "ve": "speed east",

@@ -1,1 +1,1 @@
-"""One small reader for each file format. A reader returns tables and leaves their meaning to others."""
+"""Opens a log as tables, where choosing among its parts needs the columns' roles."""

@@ -120,7 +120,7 @@ class ImportDialog(QDialog):
         self._show_rows(preview)
         self.summary.setText(preview.summary or "Not ready to import")
         dbc = [f"DBC: {', '.join(file.name for file in options.dbc)}"] if options.dbc else []
-        self._notes.setText("\n".join([*dbc, *preview.notes[:5]]))
+        self._notes.setText("\n".join([*dbc, *map(str, preview.notes[:5])]))
         self._notes.setVisible(bool(dbc or preview.notes))
         self.dbc_button.setVisible(preview.takes_dbc)
         self.all_tracks.setVisible(Role.TRACK in preview.columns or Role.VEHICLE in preview.columns)
@@ -139,7 +139,7 @@ class ImportDialog(QDialog):
             )
             self.dbc_button.setFocus()
         elif preview.problem:
-            self.notice.error(cause_of(preview.problem, self._path).replace("when importing", "below"))
+            self.notice.error(cause_of(preview.problem, self._path))
         else:
             self.notice.clear()
 

@@ -8,7 +8,7 @@ import pytest
 import xlsxwriter
 
 from roadjury.engine.errors import InputError
-from roadjury.engine.io import delimited, text
+from roadjury.engine.io import text
 from roadjury.engine.io.cells import parse_numbers, to_texts
 from roadjury.engine.io.table_files import open_table
 
@@ -41,7 +41,7 @@ def test_every_ordinary_form_gives_the_same_table(content, encoding, table):
     assert opened.names[:2] == ("name", "size")
     assert [row.cells[0] for row in opened.rows] == ["Zoë", "Bo"]
     assert opened.numbers(opened.find("SIZE")).tolist() == [1.5, 2]
-    numbers = opened.read([1]).numbers[1]
+    numbers = opened.read([1]).frame[1].to_numpy()
     assert numbers[np.isfinite(numbers)].tolist() == [1.5, 2]
 
 
@@ -91,21 +91,24 @@ def test_a_missing_file_is_refused(tmp_path):
 
 
 def test_untidy_rows_in_a_file_of_many_blocks(table, monkeypatch):
-    monkeypatch.setattr(text, "BLOCK_BYTES", 500)
-    monkeypatch.setattr(delimited, "_WORTH_ARROW_BYTES", 0)
+    monkeypatch.setattr(text, "BLOCK_CHARACTERS", 500)
     lines = [f"{n},{n}.5,x" for n in range(1000)]
     lines[700], lines[800], lines[900] = "700,700.5", "800,800,5,x", "900,oops,x"
     read = table("\n".join(["time,speed,note", *lines, "1000,10"])).read([0, 1])
     kept = np.delete(np.arange(1000), 800)
-    assert read.numbers[0].tolist() == kept.tolist()
-    assert read.numbers[1] == pytest.approx(np.where(kept == 900, np.nan, kept + 0.5), nan_ok=True)
+    assert read.frame[0].to_numpy().tolist() == kept.tolist()
+    assert read.frame[1].to_numpy() == pytest.approx(np.where(kept == 900, np.nan, kept + 0.5), nan_ok=True)
     assert read.broken_rows == 2
 
 
 def test_a_repeated_header_may_bring_other_columns(table):
     rows = "".join(f"{n},1.5,2.5\n" for n in range(20))
     read = table(f"time,rpm,speed\n{rows}time,speed,load,rpm\n20,2.5,9,1.5\n").read([1, 2])
-    assert (set(read.numbers[1]), set(read.numbers[2]), len(read.numbers[1])) == ({1.5}, {2.5}, 21)
+    assert (set(read.frame[1].to_numpy()), set(read.frame[2].to_numpy()), len(read.frame[1].to_numpy())) == (
+        {1.5},
+        {2.5},
+        21,
+    )
 
 
 def test_a_sheet_keeps_its_row_numbers(tmp_path):
@@ -117,7 +120,7 @@ def test_a_sheet_keeps_its_row_numbers(tmp_path):
             sheet.write_row(at, 0, cells)
     opened = open_table(tmp_path / "book.xlsx")
     assert [row.number for row in opened.rows] == [4, 6]
-    assert opened.read([1]).numbers[1].tolist() == [1.5, 2.5]
+    assert opened.read([1]).frame[1].to_numpy().tolist() == [1.5, 2.5]
 
 
 def test_a_stray_cell_far_away_is_refused_before_the_sheet_is_loaded(tmp_path):
@@ -139,10 +142,8 @@ def test_an_archive_that_unpacks_too_far_is_refused(tmp_path):
 def test_parquet_times_read_as_seconds(tmp_path):
     moments = [datetime.datetime(1970, 1, 2), None]
     pyarrow.parquet.write_table(pa.table({"time": moments, "n": [1, None]}), tmp_path / "t.parquet")
-    read = open_table(tmp_path / "t.parquet").read([0, 1]).numbers
-    assert np.array(list(read.values())) == pytest.approx(
-        np.array([[86400, np.nan], [1, np.nan]]), nan_ok=True
-    )
+    read = open_table(tmp_path / "t.parquet").read([0, 1])
+    assert pytest.approx(np.array([[86400, np.nan], [1, np.nan]]), nan_ok=True) == read.frame.to_numpy().T
 
 
 @pytest.mark.parametrize("word", ["−6.85", "°", "µT", "m/s²", "Łódź", "速度", "Скорость"])

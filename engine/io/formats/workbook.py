@@ -6,19 +6,20 @@ import zipfile
 from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 
-import numpy as np
+import pandas as pd
 from python_calamine import CalamineError, CalamineWorkbook
 
-from roadjury.engine.arrays import Floats
 from roadjury.engine.errors import InputError
 from roadjury.engine.io.archive import open_archive
-from roadjury.engine.io.cells import parse_numbers, to_texts
+from roadjury.engine.io.cells import to_texts
 from roadjury.engine.io.header import HEAD_ROWS, find_heading, padded
 from roadjury.engine.io.limits import MAX_DOCUMENT_BYTES, MAX_LISTED_CELLS, check_count, check_size
 from roadjury.engine.io.table import Columns, Row, Table
+from roadjury.engine.messages import Message
 from roadjury.engine.progress import Progress, ignore_progress
 
 _LAST_CELL = re.compile(rb'<dimension ref="[A-Z]+\d+:([A-Z]{1,3})(\d{1,9})"')
+_DAY_ZERO = datetime.datetime(1899, 12, 31)
 
 
 class SheetTable(Table):
@@ -38,17 +39,14 @@ class SheetTable(Table):
     def read(
         self, numbers: Collection[int], texts: Collection[int] = (), progress: Progress = ignore_progress
     ) -> Columns:
-        return Columns(
-            {at: self._numbers(at) for at in numbers},
-            {at: to_texts([_as_text(values[at]) for _, values in self._rows]) for at in texts},
-        )
+        stored = {at: self._cells(at, as_text=at in texts) for at in {*numbers, *texts}}
+        return Columns.of(stored, texts, None)
 
-    def _numbers(self, column: int) -> Floats:
+    def _cells(self, column: int, as_text: bool) -> pd.Series:
         values = [values[column] for _, values in self._rows]
-        numbers = np.array([value if isinstance(value, int | float) else np.nan for value in values], float)
-        typed = np.flatnonzero(np.isnan(numbers))
-        numbers[typed] = parse_numbers(to_texts([_as_text(values[at]) for at in typed]))
-        return numbers
+        if not as_text and all(isinstance(value, int | float) for value in values):
+            return pd.Series(values, dtype=float)
+        return to_texts(list(map(_as_text, values)))
 
 
 def open_workbook(path: Path) -> list[Table]:
@@ -67,9 +65,9 @@ def open_workbook(path: Path) -> list[Table]:
                 source = f'{path}, sheet "{title}"' if len(book.sheet_names) > 1 else str(path)
                 tables.append(SheetTable(source, title, list(rows)))
     except CalamineError as error:
-        raise InputError(f"{path}: the workbook is damaged or protected by a password ({error}).") from error
+        raise InputError(Message("tables.workbook_damaged", reason=error), path) from error
     if not tables:
-        raise InputError(f"{path}: the workbook is empty.")
+        raise InputError(Message("tables.workbook_empty"), path)
     return tables
 
 
@@ -85,7 +83,10 @@ def _check_unpacked_size(path: Path) -> None:
 def _as_text(value: object) -> str:
     if isinstance(value, float):
         return repr(value).removesuffix(".0")
+    if isinstance(value, datetime.date) and value.year <= _DAY_ZERO.year + 1:
+        # A time of day that has run past 24 h is shown as a date in January 1900.
+        value = pd.Timestamp(value).to_pydatetime() - _DAY_ZERO
     if isinstance(value, datetime.timedelta):
-        minutes, seconds = divmod(value.total_seconds(), 60)
+        minutes, seconds = divmod(round(value.total_seconds(), 6), 60)
         return f"{minutes // 60:02.0f}:{minutes % 60:02.0f}:{seconds:09.6f}"
     return str(value).strip()
