@@ -19,12 +19,9 @@ from roadjury.gui.video.screen import Screen
 from roadjury.sessions.video.attaching import read_attachment
 from tests.engine.video.numbered import number_of, write_numbered
 
-RATE_HZ, SECONDS, SEEKS = Fraction(30000, 1001), 30, 60
-KINDS = {
-    "H.264 in MP4": ("mp4", "libx264"),
-    "H.265 in MP4": ("mp4", "libx265"),
-    "H.264 in TS": ("ts", "libx264"),
-}
+RATE_HZ, SECONDS, SEEKS = Fraction(30000, 1001), 20, 60
+KINDS = (("mp4", "libx264", 1), ("mp4", "libx264", 2), ("mp4", "libx265", 1), ("ts", "libx264", 1))
+"""Container, encoder, and seconds between key frames."""
 
 
 def timed(seek: Callable[[float], int], frames: list[int]) -> str:
@@ -80,9 +77,12 @@ def main() -> None:
     )
     print("| | Mbit/s | Median, ms | 95%, ms | CPU, ms | Worst error, frames |\n|---|--:|--:|--:|--:|--:|")
     with tempfile.TemporaryDirectory() as folder:
-        for title, (suffix, codec) in KINDS.items():
+        for suffix, codec, key_step_s in KINDS:
+            title = f"{codec} in {suffix}, key frames {key_step_s} s apart"
             path = Path(folder, f"{codec}.{suffix}")
-            write_numbered(path, SECONDS, rate=RATE_HZ, size=(1280, 720), codec=codec, noise=40)
+            write_numbered(
+                path, SECONDS, rate=RATE_HZ, size=(1280, 720), codec=codec, noise=40, key_step_s=key_step_s
+            )
             mbits = f"{8e-6 * path.stat().st_size / SECONDS:.1f}"
             print(f"| {title} | {mbits} | {ours(path, frames)} |", flush=True)
             if suffix == "mp4":

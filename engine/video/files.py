@@ -8,6 +8,7 @@ from pathlib import Path
 
 from roadjury.engine.errors import InputError
 from roadjury.engine.messages import Message
+from roadjury.engine.text import readable
 
 VIDEO_SUFFIXES = (".mp4", ".mov", ".m4v", ".avi", ".mkv", ".webm", ".ts", ".mts", ".m2ts", ".mpg", ".wmv")
 _CONTAINERS = {
@@ -44,6 +45,8 @@ def read_video_file(path: Path) -> VideoFile:
 
     if not path.is_file():
         raise InputError(Message("video.no_such_file"), path)
+    if readable(path) != str(path):
+        raise InputError(Message("video.odd_name"), readable(path))
     try:
         with path.open("rb") as file:
             info = MediaInfo.parse(file, parse_speed=0)

@@ -14,6 +14,7 @@ _IN_STEP_S, _LOST_S = 0.08, 1.5
 """Playing corrects a lag above the first by its rate, and one above the second by a seek."""
 _SLACK_S = 0.002
 _USUAL_FRAME_S = 1 / 30
+_LONGEST_FRAME_S = 0.5
 _WINDING_RATE = 200
 _LONGEST_RUN_UP_S = 16
 _PATIENCE_MS = 8000
@@ -138,17 +139,23 @@ class Decoder(QObject):
         if (sought_s := self._sought_s) is None:
             if self._player.isPlaying():
                 self._deliver(frame)
+        elif frame.end_s <= sought_s - self._run_up_s:
+            return  # It was on its way before the seek.
         elif frame.end_s <= sought_s + _SLACK_S / 2:
             self._passed = frame
             if not self._player.isPlaying():
                 self._player.setPlaybackRate(_WINDING_RATE)
                 self._player.play()
         elif (
-            self._player.isPlaying()
-            or frame.start_s <= sought_s + 2 * _SLACK_S
+            frame.start_s <= sought_s + 2 * _SLACK_S
+            or self._has_come_near(sought_s)
             or not self._seek_earlier(sought_s)
         ):
             self._arrive(frame)
+
+    def _has_come_near(self, sought_s: float) -> bool:
+        """Whether the frames just before the sought time have gone by, so that the file has none at it."""
+        return self._passed is not None and sought_s - self._passed.end_s < _LONGEST_FRAME_S
 
     def _arrive(self, frame: Frame) -> None:
         self._answered_s, self._sought_s, self._passed = self._sought_s, None, None
@@ -174,7 +181,7 @@ class Decoder(QObject):
                 self._player.setPosition(round(1000 * (self._sought_s + _SLACK_S)))
             self._player.pause()
         elif status == _Status.EndOfMedia and self._sought_s is not None:
-            if self._passed:
+            if self._passed and self._has_come_near(self._sought_s):
                 self._arrive(self._passed)
             elif not self._seek_earlier(self._sought_s):
                 self._fail(Message("video.no_frames"))

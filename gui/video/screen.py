@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 _USUAL_FRAME_S = 1 / 30
 _REPLAY_OVER_MS = 250
+_RETRY_AWAY_S = 1.0
 _BACKGROUND, _TEXT = "#14171c", "#c9ced6"
 
 
@@ -31,7 +32,7 @@ class Screen(QWidget):
         self.setMinimumSize(160, 90)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.footage: Footage | None = None
-        self.time_s = 0.0
+        self.time_s = self._failed_s = 0.0
         self.frame: Frame | None = None
         self.text = ""
         self.problem: Message | None = None
@@ -72,7 +73,9 @@ class Screen(QWidget):
             self._say(self._absence())
             return
         clip, within_s = place
-        if clip != self._clip:
+        # A file that is damaged in one place may play in another.
+        is_worth_retrying = self.problem and not pace and abs(time_s - self._failed_s) > _RETRY_AWAY_S
+        if clip != self._clip or is_worth_retrying:
             self._clip = clip
             self._open(clip)
         if self._decoder and not self.problem:
@@ -116,6 +119,7 @@ class Screen(QWidget):
 
     def _open(self, clip: Clip) -> None:
         self.problem, self.text = None, ""
+        self.update()
         if not clip.is_present:
             self._say(problem=Message("video.missing", name=readable(clip.path.name)))
         elif not self._decoder:
@@ -141,6 +145,7 @@ class Screen(QWidget):
         if self._decoder:
             self._decoder.rest()
         self.frame, self._image, self.problem, self.text = None, None, problem, str(problem or text)
+        self._failed_s = self.time_s
         self.setAccessibleDescription(self.text)
         self.update()
         self.changed.emit()

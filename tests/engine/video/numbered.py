@@ -9,9 +9,9 @@ BITS = 16
 
 
 def write_numbered(
-    path, seconds, *, rate=25, size=(320, 180), first=0, codec="libx264", created=None, noise=0
+    path, seconds, *, rate=25, size=(320, 180), first=0, codec="libx264", created=None, noise=0, key_step_s=2
 ):
-    """A key frame comes every two seconds, as in a dashcam."""
+    """`noise` is the strength of a moving grain, which gives the decoder work."""
     width, height = size
     grain = np.random.default_rng(0).integers(0, noise + 1, (height, 2 * width), np.uint8)
     with av.open(str(path), "w") as file:
@@ -21,7 +21,7 @@ def write_numbered(
         if codec == "libx265":
             options = {"preset": "ultrafast", "x265-params": "log-level=none"}
         stream = file.add_stream(codec, Fraction(rate), options)
-        stream.cctx.width, stream.cctx.height, stream.cctx.gop_size = width, height, round(2 * rate)
+        stream.cctx.width, stream.cctx.height, stream.cctx.gop_size = width, height, round(key_step_s * rate)
         for index in range(round(seconds * rate)):
             stripes = np.repeat((first + index) >> np.arange(BITS) & 1, width // BITS).astype(np.uint8) * 190
             picture = stripes + grain[:, 3 * index % width :][:, :width]

@@ -59,7 +59,7 @@ def run(space, tmp_path):
 )
 def test_seeking_shows_the_very_frame(view, space, shows, tmp_path, suffix, codec):
     space.study.videos.attach(1, write_numbered(tmp_path / f"a #1 ü.{suffix}", 8, codec=codec))
-    for number in (77, 49, 50, 51, 199, 0, 130, 129):
+    for number in (77, 49, 50, 51, 199, 0, 130, 129, 20, 199):
         view.show_moment((number + 0.5) / 25)
         shows(number)
 
@@ -130,6 +130,16 @@ def test_a_file_damaged_since_it_was_attached_says_so_and_the_next_still_plays(q
     qtbot.waitUntil(lambda: "cannot be played" in view.picture.text)
     view.show_moment(15)
     shows(125)
+
+
+def test_a_file_that_is_cut_short_still_plays_where_it_is_whole(qtbot, view, space, shows, tmp_path):
+    whole = write_numbered(tmp_path / "a.mkv", 8, noise=30).read_bytes()
+    space.study.videos.attach(1, tmp_path / "a.mkv")
+    (tmp_path / "a.mkv").write_bytes(whole[: len(whole) // 3].ljust(len(whole), b"\0"))
+    view.show_moment(7.5)
+    qtbot.waitUntil(lambda: "cannot be played" in view.picture.text, timeout=20_000)
+    view.show_moment(1.02)
+    shows(25)
 
 
 def test_a_video_without_a_time_is_attached_and_matched_by_one_moment(
