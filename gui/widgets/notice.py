@@ -1,6 +1,5 @@
 """A message shown in place, where a dialog would interrupt."""
 
-import re
 from collections.abc import Callable
 from pathlib import Path
 
@@ -54,6 +53,6 @@ class Notice(QFrame):
 
 
 def cause_of(problem: object, path: Path) -> str:
-    """Why a file was refused, as a sentence: without its path, and without the advice meant for scripts."""
-    cause = re.sub(r", or [a-z ]+ --[a-z].*", "", str(problem).removeprefix(str(path)).lstrip(":, "))
+    """Why a file was refused, as a sentence without its path or the advice for scripts."""
+    cause = str(problem.cause if isinstance(problem, InputError) else problem)
     return f"{cause[:1].upper()}{cause[1:].rstrip('.')}."
