@@ -56,6 +56,22 @@ class Presentation:
         drive = Drive(clip.speed_kmh / KMH_PER_MS, clip.accel_lat_ms2, clip.limit_kmh, is_logged=True)
         return Scene(drive, self.unit, self.language, names, _CLIP_AXIS_TOP_KMH, clip.judged_s)
 
+    def clip_figures(self, clip: Clip) -> list[tuple[str, str]]:
+        """Each input's name and its figure in the stretch to rate. No term is given."""
+        tr, (start_s, end_s) = self.language.tr, clip.judged_s
+        judged = (clip.time_s >= start_s) & (clip.time_s <= end_s)
+        along_ms2, across_ms2 = clip.accel_long_ms2[judged], np.abs(clip.accel_lat_ms2[judged]).max()
+        peaks = [max(0.0, float(each.max())) for each in (along_ms2, -along_ms2)]
+        texts = [
+            self._mean_speed(clip.speed_kmh[judged].mean()),
+            *(
+                "–" if np.isnan(along_ms2).any() else tr("up to {size}", size=self._size(peak))
+                for peak in peaks
+            ),
+            "–" if np.isnan(across_ms2) else tr("up to {size} sideways", size=self._size(across_ms2)),
+        ]
+        return list(zip(map(capitalised, self.words.inputs), texts, strict=True))
+
     def facts(self, rule: int) -> list[Fact]:
         card, words = self.deck.card(rule), self.words
         texts = self._speed(card), self._pedal(card, False), self._pedal(card, True), self._swerve(card)
@@ -86,16 +102,21 @@ class Presentation:
             )
         return self.language.tr("Light, medium and strong mean the same at every speed.")
 
+    def _size(self, value: float, unit: str = "m/s²") -> str:
+        return f"{self.language.number(value, 1)} {unit}"
+
+    def _mean_speed(self, speed_kmh: float) -> str:
+        speed = round(speed_kmh / self.unit.kmh)
+        return self.language.tr("{speed} {unit} on average", speed=speed, unit=self.unit.name)
+
     def _speed(self, card: Card) -> tuple[str, str]:
         tr, limit = self.language.tr, self.scene(card.rule).limit
-        mean = tr(
-            "{speed} {unit} on average", speed=round(card.values[0] / self.unit.kmh), unit=self.unit.name
-        )
-        return mean, tr("the limit is {limit} {unit}", limit=limit, unit=self.unit.name) if limit else ""
+        sign = tr("the limit is {limit} {unit}", limit=limit, unit=self.unit.name) if limit else ""
+        return self._mean_speed(card.values[0]), sign
 
     def _pedal(self, card: Card, is_braking: bool) -> tuple[str, str]:
         tr, number, drive = self.language.tr, self.language.number, card.drive
-        size = f"{number(card.values[1 + is_braking], 1)} m/s²"
+        size = self._size(card.values[1 + is_braking])
         uses_peaks = self.deck.profile.uses_peaks
         figure = tr("up to {size}", size=size) if uses_peaks else tr("{size} on average", size=size)
         phase = next((phase for phase in drive.phases if phase.is_braking == is_braking), None)
@@ -111,8 +132,8 @@ class Presentation:
         if self.deck.profile.uses_peaks:
             speed = round(self.unit.of(float(np.sqrt(size * _ROUNDABOUT_RADIUS_M))))
             comparison = tr("like a roundabout at {speed} {unit}", speed=speed, unit=self.unit.name)
-            return comparison, tr("up to {size} sideways", size=number(size, 1) + " m/s²")
-        figure = tr("sideways jerk of {size}", size=number(size, 1) + " m/s³")
+            return comparison, tr("up to {size} sideways", size=self._size(size))
+        figure = tr("sideways jerk of {size}", size=self._size(size, "m/s³"))
         if not size:
             return "", figure
         return tr("like changing lane in {seconds} s", seconds=number(lane_change_s(size), 1)), figure

@@ -22,6 +22,11 @@ class ClipSession:
         return None if self._position is None else self._showings[self._position].clip
 
     @property
+    def source(self) -> tuple[int, float] | None:
+        """The id of the trip that the clip on show was cut from, and its start in seconds. None in a pack."""
+        return None if self._position is None else self._check.source(self._showings[self._position].id)
+
+    @property
     def term(self) -> int:
         """The answer to the clip on show, after going back to it."""
         return (

@@ -22,9 +22,11 @@ from roadjury.sessions.panel.store import PanelStore
 
 _CHOICES = [*(Answer(Kind.RATED, term) for term in TERMS.tolist()), Answer(Kind.CANNOT_JUDGE)]
 _TRACE_COLUMN, _GUIDE_COLUMNS = 4, 6
-_FACT_WIDTH, _TRACE_WIDTH, _VOTE_WIDTH, _TEXT_WIDTH = 29, 20, 4, 30
-"""In characters."""
-_GUIDE_CHARACTERS = 150
+_FACT_WIDTH, _TRACE_WIDTH, _VOTE_WIDTH, _ANSWER_WIDTH, _COMMENT_WIDTH = 22, 14, 3.3, 20, 30
+"""In characters. With these, the column to fill in is in view on a screen of 1366 pixels."""
+_SMALL_PT, _SMALL_PER_LINE = 9, 29
+"""The type of a fact's figures, and the characters of it that fit across their column."""
+_GUIDE_CHARACTERS = 115
 """What fits on one line across the `_GUIDE_COLUMNS`."""
 _LINE_PT, _MOST_ROW_PT = 15, 409
 _ACCENT, _TINT, _RULE, _MANY_VOTES = "#0f766e", "#dcf0ed", "#dfe4ea", "#5fb3a9"
@@ -48,7 +50,7 @@ class _SheetWriter:
         self._rules = shuffled(session.rules, session.expert, session.round)
         self._sheet = book.add_worksheet(presentation.language.tr("Ratings"))
         self._first_vote = _TRACE_COLUMN + 1
-        self._rating_column = self._first_vote + (len(TERMS) + 2 if session.feedback else 0)
+        self._rating_column = self._first_vote + (len(TERMS) + 1 if session.feedback else 0)
         study, expert = session.store.study, session.expert
         origin = dict(zip(ORIGIN_COLUMNS, (study.id, study.name, profile_label(study)), strict=True))
         self._hidden = {"expert": expert.name, "expert_id": expert.id, "round": session.round, **origin}
@@ -95,16 +97,18 @@ class _SheetWriter:
 
     def _write_header(self, row: int) -> None:
         words, tr, sheet = self._presentation.words, self._presentation.language.tr, self._sheet
-        columns = [(capitalised(name), _FACT_WIDTH) for name in words.inputs]
+        columns: list[tuple[str, float]] = [(capitalised(name), _FACT_WIDTH) for name in words.inputs]
         columns.append((tr("Speed over five seconds"), _TRACE_WIDTH))
         if self._session.feedback:
             columns += [(words.term_label(term), _VOTE_WIDTH) for term in TERMS.tolist()]
-            columns += [(tr("The panel's comments"), _TEXT_WIDTH), (tr("Your earlier answer"), _TEXT_WIDTH)]
-            sheet.set_row(row, 8 * _LINE_PT)
-        columns += [(tr(YOUR_RATING), _TEXT_WIDTH), (tr(COMMENT), _TEXT_WIDTH)]
+            columns.append((tr("Your earlier answer"), _ANSWER_WIDTH))
+            sheet.set_row(row, 7 * _LINE_PT)
+        columns.append((tr(YOUR_RATING), _ANSWER_WIDTH))
+        columns += [(tr("The panel's comments"), _COMMENT_WIDTH)] if self._session.feedback else []
+        columns.append((tr(COMMENT), _COMMENT_WIDTH))
         heading = {"bold": True, "bottom": 2, "text_wrap": True}
         level = self._book.add_format(heading)
-        upright = self._book.add_format(heading | {"rotation": 90, "align": "center", "font_size": 9})
+        upright = self._book.add_format(heading | {"rotation": 90, "align": "center", "font_size": 8})
         for at, (name, width) in enumerate(columns):
             sheet.set_column(at, at, width)
             sheet.write(row, at, name, upright if width == _VOTE_WIDTH else level)
@@ -117,20 +121,23 @@ class _SheetWriter:
             self._book.add_format(_CELL | more)
             for more in ({}, {"bg_color": _TINT}, {"align": "center", "bold": True})
         )
+        bold, small = self._book.add_format({"bold": True}), self._book.add_format({"font_size": _SMALL_PT})
         for row, rule in enumerate(self._rules, start=first_row):
-            cells: list[tuple[object, Any]] = [(text, plain) for text in (*self._fact_cells(rule), None)]
+            facts, answer = self._facts(rule), session.answer(rule)
+            cells: list[tuple[object, Any]] = [(answer_label(answer, words), to_fill)]
+            comments = [answer.comment]
             if feedback := session.feedback.get(rule):
-                cells += [(votes or None, count) for votes in feedback.votes]
-                cells += [
-                    ("\n".join(feedback.comments), plain),
-                    (answer_label(session.earlier_answer(rule), words), plain),
-                ]
-            answer = session.answer(rule)
-            cells += [(answer_label(answer, words), to_fill), (answer.comment, plain)]
-            sheet.set_row(row, max(_height_pt(str(text), _TEXT_WIDTH) for text, _ in cells))
-            for at, (value, style) in enumerate(cells):
+                earlier = answer_label(session.earlier_answer(rule), words)
+                cells = [*((votes or None, count) for votes in feedback.votes), (earlier, plain), *cells]
+                comments.insert(0, "\n".join(feedback.comments))
+            cells = [(None, plain), *cells, *((text, plain) for text in comments)]
+            heights_pt = [_height_pt(level + details, _SMALL_PER_LINE) for level, details in facts]
+            sheet.set_row(row, max(*heights_pt, *(_height_pt(text, _COMMENT_WIDTH) for text in comments)))
+            for at, (level, details) in enumerate(facts):
+                sheet.write_rich_string(row, at, bold, level, small, details, plain)
+            for at, (value, style) in enumerate(cells, start=len(facts)):
                 sheet.write(row, at, value, style)
-            sheet.write_row(row, len(cells), list(self._hidden.values()))
+            sheet.write_row(row, len(facts) + len(cells), list(self._hidden.values()))
         if session.feedback:
             shading = {
                 "type": "2_color_scale",
@@ -142,15 +149,14 @@ class _SheetWriter:
             last_row, last_vote = first_row + len(self._rules) - 1, self._first_vote + len(TERMS) - 1
             sheet.conditional_format(first_row, self._first_vote, last_row, last_vote, shading)
 
-    def _fact_cells(self, rule: int) -> list[str]:
-        """Each starts with its term and a colon, which is all that an import reads."""
-        facts = self._presentation.facts(rule)
-        cells = [
-            "\n".join(filter(None, (f"{each.level_name}:", each.comparison, each.figure))) for each in facts
-        ]
-        if missed := self._presentation.deck.card(rule).missed_inputs:
-            cells[missed[0]] += f"\n{self._presentation.warning(rule)}"
-        return cells
+    def _facts(self, rule: int) -> list[tuple[str, str]]:
+        """Each input's term with a colon, which is all that an import reads, and the lines beneath it."""
+        presentation, facts = self._presentation, []
+        missed = presentation.deck.card(rule).missed_inputs
+        for which, fact in enumerate(presentation.facts(rule)):
+            lines = fact.comparison, fact.figure, presentation.warning(rule) if which in missed[:1] else ""
+            facts.append((f"{fact.level_name}:", "".join(f"\n{line}" for line in lines if line)))
+        return facts
 
     def _add_traces(self, first_row: int) -> None:
         """A sparkline in each row, on one scale. Their speeds are on a hidden sheet."""

@@ -22,6 +22,8 @@ class Desk(QObject):
         self.session: RatingSession | None = None
         self.pack: Pack | None = None
         self.invited: Expert | None = None
+        self.shows_video = False
+        """Whether clips come with their trip's video, which gives away the place."""
         self.last_pin = ""
         """Offered again for the next expert. It is kept in memory only."""
 

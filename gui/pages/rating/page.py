@@ -63,7 +63,7 @@ class RatePage(Page):
             text = "The expert who was rating has no cards in this file."
             self.show_empty("For the facilitator", text, {"Leave rating mode…": self._leave})
             return
-        self._show(Lobby(self.workspace.panel, self.desk), self.refresh)
+        self._show(Lobby(self.workspace.study, self.desk), self.refresh)
         if not self.workspace.panel.experts():
             actions: dict[str, Callable[[], object]] = {
                 "Add experts": partial(self.workspace.go_to, "experts"),
@@ -203,7 +203,7 @@ class RatePage(Page):
         self._show(view, partial(self._finish, session))
 
     def _show_clips(self, session: RatingSession, clips: ClipSession) -> None:
-        view = ClipView(clips, self._presentation)
+        view = ClipView(clips, self._presentation, self.workspace if self.desk.shows_video else None)
         view.stepped.connect(partial(self._after_step, session))
         self._show(view, partial(self._show_clips, session, clips))
 

@@ -14,7 +14,7 @@ from roadjury.gui.pages.rating.keys import is_enter
 from roadjury.gui.widgets.basics import STRETCH, Choice, Part, button, card, column, label, named, row
 from roadjury.sessions.panel.progress import expert_progress
 from roadjury.sessions.panel.rating_session import USUAL_CARD_S, RatingSession
-from roadjury.sessions.panel.store import PanelStore
+from roadjury.sessions.study import Study
 
 _WIDTH, _WIDTH_WITH_BRIEFING = 720, 1020
 
@@ -41,9 +41,9 @@ class _Sheet(QWidget):
 class Lobby(_Sheet):
     """For the facilitator: who rates next on this PC."""
 
-    def __init__(self, store: PanelStore, desk: Desk) -> None:
+    def __init__(self, study: Study, desk: Desk) -> None:
         super().__init__()
-        self._desk = desk
+        self._desk, store = desk, study.panel
         progress = expert_progress(store)
         self.expert = Choice("Expert")
         self.expert.setMaximumWidth(620)
@@ -65,12 +65,14 @@ class Lobby(_Sheet):
         self.main_button = button("Start", self._start, "primary")
         pin = row(22, label("Facilitator's PIN, to bring it back", "muted"), self.pin, STRETCH)
         lasting = row(22, label("With a PIN, it stays hidden even if the program is restarted.", "caption"))
-        self._lay_out(
-            "Who is rating?", self.expert, 6, self.hide_the_rest, pin, lasting, row(STRETCH, self.main_button)
-        )
+        self.video = QCheckBox("Show the check round's clips with their video, which gives away the place")
+        self.video.setChecked(desk.shows_video)
+        start = row(STRETCH, self.main_button)
+        self._lay_out("Who is rating?", self.expert, 6, self.hide_the_rest, pin, lasting, self.video, start)
+        self.video.setVisible(bool(store.check.latest() and study.videos.trip_ids()))
 
     def _start(self) -> None:
-        self._desk.invited = None
+        self._desk.invited, self._desk.shows_video = None, self.video.isChecked()
         self._desk.seat(self.expert.value, hide_the_rest=self.hide_the_rest.isChecked(), pin=self.pin.text())
 
 

@@ -1,8 +1,8 @@
 """The picture on a card or a clip: the car on its road, and beside it the speed trace, on one clock."""
 
-from PySide6.QtCore import QElapsedTimer, QPointF, QRectF, Qt, QTimer
+from PySide6.QtCore import QElapsedTimer, QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QHideEvent, QPaintEvent, QPen, QShowEvent
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QWidget
 
 from roadjury.engine.cards.scene import Scene
 from roadjury.engine.cards.trace import Caption, Ink, Stroke, Trace
@@ -19,12 +19,18 @@ _ANCHORS = {"start": (0, LEFT), "middle": (0.5, CENTRE), "end": (1, RIGHT)}
 
 
 class Stage(QWidget):
+    moment_shown = Signal(object)
+    """A time in seconds, or None for the whole drive at once."""
+
     def __init__(self) -> None:
         super().__init__()
         self.setMinimumHeight(90)
         self.setMaximumHeight(460)
         self.road, self.trace = RoadView(), TraceView()
-        self.setLayout(row((self.road, 4), (self.trace, 3), spacing=14))
+        self.picture = QStackedWidget()
+        """It shows `road`, unless its owner puts a video there."""
+        self.picture.addWidget(self.road)
+        self.setLayout(row((self.picture, 4), (self.trace, 3), spacing=14))
         self.scene: Scene | None = None
         self._is_moving = True
         self._clock = QElapsedTimer()
@@ -53,6 +59,7 @@ class Stage(QWidget):
         for view in (self.road, self.trace):
             view.time_s = time_s
             view.update()
+        self.moment_shown.emit(time_s)
 
     def showEvent(self, event: QShowEvent) -> None:
         self.set_moving(self._is_moving)

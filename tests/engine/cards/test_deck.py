@@ -100,3 +100,14 @@ def test_a_clip_is_captioned_without_the_rules_words_and_ignores_jitter():
         m.text for m in Trace(scene, 500, 300).marks() if isinstance(m, Caption)
     ]
     assert not scene.drive.path_m.imag.any()
+
+
+def test_a_clips_figures_are_of_the_stretch_to_rate_alone():
+    lead_in = np.arange(90) < 20
+    clip = Clip(np.where(lead_in, 90, 40.0), np.where(lead_in, -8, -2.5), np.full(90, np.nan), (2, 7), None)
+    assert dict(shown().clip_figures(clip)) == {
+        "Speed": "40 km/h on average",
+        "Acceleration": "up to 0.0 m/s²",
+        "Braking": "up to 2.5 m/s²",
+        "Swerving": "–",
+    }

@@ -10,6 +10,8 @@ from roadjury.gui.pages.rating.sheets import ClipIntroduction, Farewell
 from roadjury.sessions.panel.check_round import ClipSource
 from roadjury.sessions.panel.packs import export_pack, merge_packs, read_returned_pack
 from roadjury.sessions.study import Study
+from tests.engine.video.numbered import number_of, write_numbered
+from tests.workload_samples import write_log
 
 Key = Qt.Key
 
@@ -72,3 +74,24 @@ def test_clips_follow_the_cards_and_show_no_rule(window, page, session, press):
         assert not {"light", "medium", "strong", "slow", "fast"} & set(words.lower().split())
         press("5")
     assert isinstance(page.view, Farewell)
+
+
+@pytest.mark.parametrize("is_wanted", [False, True])
+def test_a_clips_video_shows_only_if_the_facilitator_asks(window, tmp_path, press, qtbot, is_wanted):
+    study = window.workspace.study
+    study.trips.add(write_log(tmp_path / "log.csv", 1, 60, rated=False))
+    write_numbered(video := tmp_path / "dashcam.mp4", 10)
+    study.videos.attach(1, video)
+    study.videos.mark(1, trip_time_s=0, video_time_s=0)
+    study.panel.add_expert("Anna", np.full(135, 5))
+    begin_check_round(study.panel)
+    window.show_page("rate")
+    page = window.view.page("rate")
+    qtbot.waitUntil(lambda: page.view is not None and page.view.video.isVisible())
+    page.view.video.setChecked(is_wanted)
+    press(Key.Key_Return, Key.Key_Return)
+    page.view.stage.set_moving(False)
+    qtbot.waitUntil(lambda: page.view.stage.road.isVisible() != is_wanted)
+    if is_wanted:
+        picture = page.view.video.view.picture
+        qtbot.waitUntil(lambda: bool(picture.image) and number_of(picture.image) == int(4.5 * 25))
