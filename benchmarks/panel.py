@@ -94,7 +94,7 @@ def time_window(study: Study) -> None:
     def change_a_rating() -> None:
         workspace.panel.log.record(newcomer.id, 1, {0: Answer(Kind.RATED, int(next(keys)))})
 
-    for key in ("experts", "agreement", "check", "consensus"):
+    for key in ("experts", "agreement", "check_round", "consensus"):
         workspace.go_to(key)
         wait_until_idle(window)
         time_to_screen(f"Changed rating to the {key} page", change_a_rating)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from roadjury.engine.arrays import Floats, Ints
-from roadjury.engine.fuzzy.rules import INPUTS, RULE_LEVELS
+from roadjury.engine.fuzzy.rules import GRID_SHAPE, INPUTS, RULE_LEVELS
 from roadjury.engine.panel.agreement import vote_quantile
 from roadjury.engine.panel.check.ratings import FEWEST_RATED_CLIPS, ClipRatings
 from roadjury.engine.panel.check.result import ExpertCheck
@@ -23,7 +23,7 @@ _ERRATIC_RATIO, _ERRATIC_STEPS = 1.4, 0.9
 _FLAT_RATIO = 0.25
 """Ratings that vary less than this share of the others' do not follow the clips."""
 _EXTREME_STEPS = 1.25
-_CONTRADICTION_STEPS = 0.75
+_CONTRADICTION_STEPS = 0.5
 """By which the gap between cards and clips must exceed the others' gap."""
 _IGNORED_RATIO = 0.3
 """An input is ignored if it moves the expert by less than this share of what it moves the others."""
@@ -35,6 +35,12 @@ _NOTICEABLE_STEPS = 1.0
 """An input that moves the others by less than this cannot be said to be ignored."""
 _ROUNDING_STEPS = 12**-0.5
 """The standard deviation of rounding to whole terms, which no fit can go below."""
+_LEAST_SLOPE = 0.5
+"""Clip ratings are expected to follow the cards at least this steeply."""
+_WITH_GENTLEST_TERM = [
+    np.ravel_multi_index((RULE_LEVELS * kept).T, GRID_SHAPE) for kept in 1 - np.eye(4, dtype=int)
+]
+"""For each input and rule, the rule that differs only in having that input's gentlest term."""
 
 
 class _Fit(NamedTuple):
@@ -54,7 +60,9 @@ def check_experts(ratings: ClipRatings, panel: Panel) -> tuple[ExpertCheck, ...]
     is_judged = rated >= FEWEST_RATED_CLIPS
     others = np.array([vote_quantile(ratings.votes - own, 0.5) for own in one_hot(ratings.first)])
     above_others = first - others
-    by_cards = ratings.on_scale(_with_nan(panel.ratings) / TERM_COUNT)
+    cards = _with_nan(panel.ratings) / TERM_COUNT
+    by_cards = ratings.on_scale(cards)
+    without_input = np.array([ratings.on_scale(cards[:, rules]) for rules in _WITH_GENTLEST_TERM])
     (offsets, offset_errors), (gaps, gap_errors) = (
         _row_means(above_others),
         _row_means(np.abs(first - by_cards)),
@@ -84,10 +92,11 @@ def check_experts(ratings: ClipRatings, panel: Panel) -> tuple[ExpertCheck, ...]
         # Of two others, an extreme one pulls their median halfway, so the nearer one is the yardstick.
         apart = np.abs(offsets[at]) if peers.sum() > _FEWEST_OTHERS else _from_nearest(first, at, peers)
         on_cards = _ignored_on_cards(card_fits[at], card_effects[is_other])
-        in_clips = _ignored_in_clips(ratings.levels, first[at], others[at]) if can_compare else set()
-        if np.isfinite(first[at] - by_cards[at]).sum() >= FEWEST_RATED_CLIPS:
-            # Somebody who heeds an input only in harsher driving than the clips show does not ignore it.
-            in_clips &= on_cards | _ignored_in_clips(ratings.levels, first[at], by_cards[at])
+        in_clips = _ignored_unlike_others(ratings.levels, first[at], others[at]) if can_compare else set()
+        if can_compare and np.isfinite(first[at] - by_cards[at]).sum() >= FEWEST_RATED_CLIPS:
+            # Their cards know best: some heed an input only in harsher driving than the clips show.
+            unlike_cards = _ignored_unlike_cards(by_cards[at], without_input[:, at], first[at], others[at])
+            in_clips = in_clips & on_cards | unlike_cards
         checks.append(
             ExpertCheck(
                 panel.pseudonyms[at],
@@ -116,8 +125,8 @@ def _ignored_on_cards(own: _Fit, others_effects: Floats) -> set[int]:
     return set(np.flatnonzero(is_small & is_sure & (usual > _NOTICEABLE_STEPS)).tolist())
 
 
-def _ignored_in_clips(levels: Floats, own: Floats, expected: Floats) -> set[int]:
-    """The inputs that move the `expected` clip ratings, and surely much less the expert's own.
+def _ignored_unlike_others(levels: Floats, own: Floats, expected: Floats) -> set[int]:
+    """The inputs that move the others' clip ratings, `expected`, and surely much less the expert's own.
 
     The expected effects are scaled to the expert's on the remaining inputs, so that somebody who uses only a
     part of the scale is not said to ignore everything.
@@ -134,6 +143,22 @@ def _ignored_in_clips(levels: Floats, own: Floats, expected: Floats) -> set[int]
             shortfall = _fit(levels, scale * expected - own)
             if shortfall.slopes[at] - _SURE * shortfall.errors[at] > _LEAST_SHORTFALL * usual:
                 ignored.add(at)
+    return ignored
+
+
+def _ignored_unlike_cards(by_cards: Floats, without_input: Floats, own: Floats, others: Floats) -> set[int]:
+    """The inputs whose part in the expert's cards shows in the others' clip ratings, but not in their own.
+
+    An input's part is what the cards give for a clip, less what they give with that input at its gentlest.
+    """
+    ignored = set()
+    for at, rest in enumerate(without_input):
+        parts = np.column_stack([rest, by_cards - rest])
+        (rest_slope, slope), (_, error), *_ = _fit(parts, own)
+        usual = min(max(rest_slope, _LEAST_SLOPE), 1)
+        is_missing = slope < _IGNORED_RATIO * usual and slope + _SURE * error < (1 - _LEAST_SHORTFALL) * usual
+        if is_missing and slope < _IGNORED_RATIO * _fit(parts, others).slopes[1]:
+            ignored.add(at)
     return ignored
 
 

@@ -39,18 +39,17 @@ class _Item(NamedTuple):
 
 
 _COLUMNS: list[Column[_Item]] = [
-    Column("Rule", lambda item: describe_rule(item.rule).capitalize()),
-    Column("From", lambda item: "a clip" if item.is_listed else None, width=56),
+    Column("Rule", lambda item: "★ " * item.is_listed + describe_rule(item.rule).capitalize()),
     Column(
         "Class",
         lambda item: (*STYLE_NAMES, "unrated")[item.style],
         width=100,
         swatch=lambda item: style_colour(item.style),
     ),
-    Column("Spread", lambda item: item.spread_steps, "{:.1f} steps", 76),
-    Column("To next class", lambda item: item.boundary_steps, "{:.1f} steps", 98),
-    Column("In trips", lambda item: item.usage, "{:.1%}", 66),
-    Column("Priority", lambda item: item.priority, "{:.0%}", 64),
+    Column("Spread,\nsteps", lambda item: item.spread_steps, "{:.1f}", 62),
+    Column("Steps to\nnext class", lambda item: item.boundary_steps, "{:.1f}", 76),
+    Column("In trips", lambda item: item.usage, "{:.1%}", 62),
+    Column("Priority", lambda item: item.priority, "{:.0%}", 62),
 ]
 
 
@@ -69,7 +68,7 @@ class AgendaTab(QWidget):
         self.comments_button = button("Comments…", self._review_comments)
         note = (
             "First come rules on which the experts are far apart, whose class could easily tip, and which "
-            "come up often in the study's trips."
+            "come up often in the study's trips. ★ marks those that you added in the check round."
         )
         actions = row(self.select_button, self.top_count, STRETCH, self.comments_button, self.round_button)
         self.setLayout(row((column(label(note, "caption", wrap=True), self.table, actions), 1), self.detail))
@@ -86,7 +85,6 @@ class AgendaTab(QWidget):
         self.table.set_records(
             sorted((items[rule] for rule in agenda.ranked_rules), key=lambda i: not i.is_listed)
         )
-        self.table.hide_if_empty("From")
         if listed != self._listed:
             self._listed = listed
             self._select(lambda _, item: item.is_listed)

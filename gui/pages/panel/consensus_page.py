@@ -154,7 +154,7 @@ class ConsensusPage(Page):
 
         def count(progress: Progress) -> str:
             changed = int((driving.verdicts(shown, progress) != driving.verdicts(other, progress)).sum())
-            return f"{changed:,} of {counted(len(driving), 'verdict')} change ({changed / len(driving):.0%})"
+            return f"{changed:,} of {counted(len(driving), 'verdict')} change ({changed / len(driving):.1%})"
 
         self.workspace.jobs.run(_COUNTING, "", count, self.verdicts.setText)
 

@@ -16,7 +16,8 @@ class SetupDialog(FormDialog):
     def __init__(self, store: PanelStore, parent: QWidget) -> None:
         super().__init__(parent, "Set up the panel", "Save", self._save)
         self._store, cards, protocol = store, store.card_settings, store.protocols()[-1]
-        hint = "Shown before the first card. For example: rate as you would a learner on a dry day."
+        self.purpose = text_box("Purpose", protocol.purpose, "For the panel report", 52)
+        hint = "For example: rate as you would a learner on a dry day."
         self.briefing = text_box("Briefing", cards.briefing, hint, 84)
         self.has_limit = QCheckBox("Set the limit of the road on the cards:")
         self.has_limit.setChecked(bool(cards.road_limit_kmh))
@@ -30,7 +31,6 @@ class SetupDialog(FormDialog):
         self.full_form = QCheckBox("Require all 135 cards, with no short form")
         self.full_form.setChecked(cards.requires_full_form)
 
-        self.purpose = text_box("Purpose", protocol.purpose, "Purpose of the study, for the panel report", 52)
         self.agreeing = number_box("Share of ratings", protocol.agreeing_percent, 50, 100, "%")
         self.within = number_box("Steps from the median", protocol.within_steps, 0, 4)
         self.settled = number_box("Share of rules", protocol.settled_percent, 1, 100, "%")
@@ -41,14 +41,17 @@ class SetupDialog(FormDialog):
             else "Set these before anybody rates: the report says when you did."
         )
         form = column(
+            label("Purpose of the study", "heading"),
+            self.purpose,
+            10,
             label("What the experts see", "heading"),
+            label("Your briefing, shown before the first card:"),
             self.briefing,
             row(self.has_limit, self.limit, label(limit_note, "caption"), STRETCH),
             self.full_form,
             label("Cards that you have already sent out do not change.", "caption"),
             10,
             label("When the panel is done", "heading"),
-            self.purpose,
             row(
                 label("A rule is settled when"),
                 self.agreeing,

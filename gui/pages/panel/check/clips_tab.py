@@ -1,5 +1,7 @@
 """The clips on which rules and people differ most, each one click from the next round's agenda."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import QModelIndex
 from PySide6.QtWidgets import QWidget
 
@@ -19,6 +21,15 @@ from roadjury.gui.widgets.table import Column, RecordTable
 from roadjury.gui.widgets.theme import value_colour
 
 
+def _rating_column(title: str, rating: Callable[[ClipResult], float]) -> Column[ClipResult]:
+    return Column(
+        title,
+        lambda clip: f"{rating(clip):.1f}",
+        width=72,
+        swatch=lambda clip: value_colour(rating(clip) / TERM_COUNT),
+    )
+
+
 class ClipsTab(QWidget):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__()
@@ -27,24 +38,12 @@ class ClipsTab(QWidget):
         self._columns: list[Column[ClipResult]] = [
             Column("Clip", lambda each: each.clip + 1, "{:d}", 44),
             Column("Rule most at odds", lambda each: describe_rule(each.rule).capitalize()),
-            Column(
-                "Rules",
-                lambda each: each.rules_value,
-                "{:.1f}",
-                62,
-                lambda each: value_colour(each.rules_value / TERM_COUNT),
-            ),
-            Column(
-                "People",
-                lambda each: each.experts_median,
-                "{:.1f}",
-                62,
-                lambda each: value_colour(each.experts_median / TERM_COUNT),
-            ),
+            _rating_column("Rules", lambda each: each.rules_value),
+            _rating_column("People", lambda each: each.experts_median),
             Column(
                 "Agenda",
                 lambda each: "✓ Added" if each.rule in self._agenda else "+ Add",
-                width=74,
+                width=84,
                 hint=lambda _: (
                     "Click, or press Enter, to put this rule on the next round's agenda or take it off."
                 ),

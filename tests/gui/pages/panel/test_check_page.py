@@ -15,9 +15,9 @@ def page(window, settle, logs):
         workspace.panel.add_expert(f"Simulated expert {number}", ratings, is_simulated=True)
     workspace.importer.add([logs])
     settle()
-    workspace.go_to("check")
+    workspace.go_to("check_round")
     settle()
-    return window.view.page("check")
+    return window.view.page("check_round")
 
 
 @pytest.fixture
