@@ -8,7 +8,10 @@ from roadjury.sessions.study import Study
 
 
 def simulate_check_round(study: Study, faults: Mapping[int, Fault] | None = None, seed: int = 0) -> None:
-    """Draws clips, which each simulated member rates by their cards. `faults` go by place among those."""
+    """Draws clips, which each simulated member rates by their cards.
+
+    `faults` go by place among those members. For a fault in the cards too, see `faulty_cards`.
+    """
     draw_check_round(study, seed=seed)
     store = study.panel
     experts = [expert for expert in store.members() if expert.is_simulated]

@@ -19,17 +19,12 @@ from roadjury.sessions.panel.frozen import FrozenRuleBases
 from roadjury.sessions.panel.judgements import MAX_ROUNDS, Answer, Conflict, Kind
 from roadjury.sessions.panel.protocol import CardSettings
 from roadjury.sessions.panel.roster import (
-    MAX_EXPERTS,
-    MAX_NAME_LENGTH,
     Expert,
     Roster,
     limited_text,
-    tidy_name,
 )
 from roadjury.sessions.storage.file_format import Topic
 from roadjury.sessions.study_file import StudyFile
-
-__all__ = ["MAX_EXPERTS", "MAX_NAME_LENGTH", "tidy_name"]
 
 LIVE, PUBLISHED = "live", "published"
 """Keys of `PanelStore.rule_bases`."""

@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 
 from roadjury.engine.errors import InputError
-from roadjury.engine.panel.check.simulated import Fault
 from roadjury.engine.style.profile import load_profile
 from roadjury.engine.style.verdicts import judge
 from roadjury.sessions.panel.clip_drawing import draw_check_round
@@ -98,10 +97,11 @@ def test_a_pack_with_a_damaged_clip_is_refused(driven, signals):
         Pack.read(path)
 
 
-def test_a_careless_expert_is_found_and_a_later_round_is_admitted(driven):
-    simulate_check_round(driven, {1: Fault.CARELESS})
+def test_a_pack_with_one_term_throughout_is_found_and_a_later_round_is_admitted(driven):
+    simulate_check_round(driven)
+    merge(driven, rate(hand_out(driven), 5))
     result = check_result(driven.panel, driven.jury.rule_base)
-    assert [check.is_erratic for check in result.experts] == [False, True, False, False]
+    assert [check.is_erratic for check in result.experts] == [True, False, False, False]
     driven.panel.open_round([result.clips[0].rule])
     assert "may flatter" in str(list(check_result(driven.panel, driven.jury.rule_base).statements())[-1])
 

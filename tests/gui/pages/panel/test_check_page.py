@@ -2,7 +2,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QPushButton
 
-from roadjury.engine.panel.check.simulated import Fault
+from roadjury.engine.panel.check.simulated import Fault, faulty_cards
 from roadjury.engine.panel.simulated import SOUND_VARIETY_STEPS, simulate_ratings
 from roadjury.gui.widgets import dialogs
 from roadjury.sessions.panel.simulated import simulate_check_round
@@ -11,7 +11,8 @@ from roadjury.sessions.panel.simulated import simulate_check_round
 @pytest.fixture
 def page(window, settle, logs):
     workspace = window.workspace
-    for number, ratings in enumerate(simulate_ratings(6, 0, SOUND_VARIETY_STEPS), start=1):
+    cards = faulty_cards(simulate_ratings(6, 0, SOUND_VARIETY_STEPS), {2: Fault.SEVERE})
+    for number, ratings in enumerate(cards, start=1):
         workspace.panel.add_expert(f"Simulated expert {number}", ratings, is_simulated=True)
     workspace.importer.add([logs])
     settle()
@@ -22,7 +23,7 @@ def page(window, settle, logs):
 
 @pytest.fixture
 def rated(page, settle):
-    simulate_check_round(page.workspace.study, {2: Fault.SEVERE})
+    simulate_check_round(page.workspace.study)
     settle()
     return page
 
