@@ -5,12 +5,10 @@ from pathlib import Path
 
 import click
 
+from roadjury.api.reports import panel_report, report
 from roadjury.cli.common import PATH, out_file_option, progress_bar, protect_inputs
-from roadjury.sessions.export.study_tables import Disclosure
 from roadjury.sessions.fleet.selection import EVERYTHING, Selection
 from roadjury.sessions.report.files import REPORT_KINDS
-from roadjury.sessions.report.panel import write_panel_report
-from roadjury.sessions.report.writing import write_report
 from roadjury.sessions.study import Study
 
 _DAY = click.DateTime(["%Y-%m-%d"])
@@ -50,9 +48,16 @@ def command(
     protect_inputs(out)
     with Study.read(study_path) as study, progress_bar("Writing the report") as progress:
         if panel:
-            write_panel_report(study, out, real_names=real_names, progress=progress)
+            panel_report(study, out, real_names=real_names, progress=progress)
         else:
-            write_report(study, out, Disclosure(real_names, coordinates), progress, selection=selection)
+            report(
+                study,
+                out,
+                selection=selection,
+                real_names=real_names,
+                coordinates=coordinates,
+                progress=progress,
+            )
             for omission in study.fleet.load(selection=selection).omissions:
                 click.echo(f"Warning: {omission}", err=True)
     click.echo(f"The report is in {out}", err=True)

@@ -21,6 +21,7 @@ from roadjury.gui.state.workspace import Workspace
 from roadjury.gui.video.view import VideoView
 from roadjury.gui.widgets.basics import Figure, boxed, card, column, label, row
 from roadjury.sessions.report import wording
+from roadjury.sessions.trips.record import TripRecord
 
 _CONTEXT_S = 15
 _SIDE_PX = 320
@@ -55,11 +56,9 @@ class EpisodeView(QWidget):
             picker.time_picked.connect(self.move_cursor)
         self.video.moved.connect(self._mark)
 
-    def show_item(self, item: Item, log: Motion | InputError | None) -> None:
+    def show_item(self, item: Item, record: TripRecord, log: Motion | InputError | None) -> None:
         """Draws at once from what the study keeps. `add_log` refines that once the log has been read."""
         workspace, episode = self._workspace, item.episode
-        record = workspace.trips.record(item.trip_id)
-        assert record
         trip = ShownTrip(workspace.trips.measured(record), trip_id=item.trip_id)
         verdicts = judge(trip.measured.windows, workspace.study.jury)
         self._shown = item, trip, verdicts

@@ -67,7 +67,10 @@ class InboxPage(Page):
         self._connect()
 
     def refresh(self) -> None:
-        if not self._is_writing:
+        """The list stays put during the user's own reviews and typing, and catches up on the next visit."""
+        if self._is_writing or self.bar.note.hasFocus():
+            self._stale = True
+        else:
             self._load(self.item)
 
     def undo(self) -> None:
@@ -91,23 +94,40 @@ class InboxPage(Page):
         bar.decided.connect(self._decide)
         bar.typing_ended.connect(self.list.setFocus)
         self._prefetch.arrived.connect(self._add_log)
-        on_page = {
-            "C": bar.confirm.click,
-            "D": bar.dismiss.click,
-            "K": bar.coached.click,
-            "R": bar.reopen.click,
-        }
-        on_list = {"Return": self._open_trip, "Enter": self._open_trip, "Space": self.view.play}
-        steps = {"Left": partial(self.view.step, -1), "Right": partial(self.view.step, 1)}
-        for parent, keys in ((self, on_page | {"N": bar.note.setFocus}), (self.list, on_list | steps)):
-            for key, action in keys.items():
-                shortcut = QShortcut(QKeySequence(key), parent, action)
-                shortcut.setContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
-                shortcut.setAutoRepeat(key in steps)
+        self._add_keys()
         workspace.inbox_requested.connect(self._show_driver)
         workspace.trips_changed.connect(self._forget_logs)
         topics = workspace.trips_changed, workspace.casework_changed, workspace.roads_changed
         self.watch(workspace.selection_changed, workspace.jury_changed, workspace.video_changed, *topics)
+
+    def _add_keys(self) -> None:
+        """Letters review only from the list and the episode: in a drop-down they choose a name."""
+        bar, view = self.bar, self.view
+        reviewing: dict[str, Callable[[], object]] = {
+            "C": bar.confirm.click,
+            "D": bar.dismiss.click,
+            "K": bar.coached.click,
+            "R": bar.reopen.click,
+            "N": bar.note.setFocus,
+        }
+        steps = {"Left": partial(view.step, -1), "Right": partial(view.step, 1)}
+        looking: dict[str, Callable[[], object]] = {
+            "Return": self._open_trip,
+            "Enter": self._open_trip,
+            "Space": view.play,
+            **steps,
+        }
+        for parent, keys in ((self.list, reviewing | looking), (view, reviewing)):
+            for key, action in keys.items():
+                shortcut = QShortcut(QKeySequence(key), parent, partial(self._on_episode, action))
+                shortcut.setContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
+                shortcut.setAutoRepeat(key in steps)
+        for choice in self.findChildren(Choice):
+            choice.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+
+    def _on_episode(self, action: Callable[[], object]) -> None:
+        if self.item:
+            action()
 
     def _show_driver(self, driver: str | None) -> None:
         self.workspace.select(replace(self.workspace.selection, driver=driver))
@@ -130,7 +150,9 @@ class InboxPage(Page):
         self.workspace.jobs.run("inbox", "Listing the episodes", work, partial(self._show_queue, wanted))
 
     def _show_queue(self, wanted: Item | None, queue: EpisodeQueue) -> None:
-        self.bar.save_note()
+        if self.bar.save_note():
+            self._load(self.item)
+            return
         self.queue, self.item = queue, None
         self.filters.offer(queue.fleet)
         self.filters.show_selection(self.workspace.selection)
@@ -150,8 +172,6 @@ class InboxPage(Page):
         self._count()
         if len(queue):
             self._go_to((wanted and queue.row_of(wanted)) or 0)
-            if not self.filters.isAncestorOf(self.focusWidget() or self):
-                self.list.setFocus()
 
     def _go_to(self, row: int) -> None:
         self.list.mark(row)
@@ -162,8 +182,8 @@ class InboxPage(Page):
         self.bar.save_note()
         self.item = item = self.queue[row]
         self.bar.show_review(item.review)
-        if self.workspace.trips.record(item.trip_id):
-            self.view.show_item(item, self._prefetch.get(item.trip_id))
+        if record := self.workspace.trips.record(item.trip_id):
+            self.view.show_item(item, record, self._prefetch.get(item.trip_id))
         self._prefetch.want(self.queue.trip_ids_from(row, _PREFETCHED_ROWS))
 
     def _add_log(self, trip_id: int) -> None:
@@ -186,7 +206,7 @@ class InboxPage(Page):
         try:
             self.workspace.study.casework.put(item.trip_id, item.episode, review)
         finally:
-            self._is_writing, self._stale = False, True
+            self._is_writing = False
         queue = self.queue
         row = None if queue is None else queue.row_of(item)
         if queue is None or row is None or "inbox" in self.workspace.jobs.running:

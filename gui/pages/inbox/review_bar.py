@@ -10,8 +10,7 @@ from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
 from roadjury.gui.widgets import dialogs
 from roadjury.gui.widgets.basics import button, named, row
 from roadjury.sessions.casework.reviews import REASONS, Decision, Review
-
-_LONGEST_NOTE = 2000
+from roadjury.sessions.casework.store import MOST_NOTE_CHARACTERS
 
 
 class ReviewBar(QWidget):
@@ -27,7 +26,9 @@ class ReviewBar(QWidget):
         self.coached = button("Coached  (K)", self._toggle_coached)
         self.coached.setCheckable(True)
         self.reopen = button("Reopen  (R)", self._reopen)
-        self.note = named(QLineEdit(placeholderText="Add a note  (N)", maxLength=_LONGEST_NOTE), "Note")
+        self.note = named(
+            QLineEdit(placeholderText="Add a note  (N)", maxLength=MOST_NOTE_CHARACTERS), "Note"
+        )
         self.reasons = QMenu(self)
         for number, reason in enumerate(REASONS, start=1):
             self.reasons.addAction(f"&{number}  {reason}").triggered.connect(partial(self._dismiss, reason))
@@ -44,12 +45,16 @@ class ReviewBar(QWidget):
         self._review = review
         self.coached.setChecked(review.coached)
         self.reopen.setEnabled(review.decision != Decision.OPEN)
-        self.note.setText(review.note)
+        if self.note.text().strip() != review.note:
+            self.note.setText(review.note)
 
-    def save_note(self) -> None:
-        if (note := self.note.text().strip()) != self._review.note:
+    def save_note(self) -> bool:
+        """Stores what has been typed. Returns whether there was anything new."""
+        is_new = (note := self.note.text().strip()) != self._review.note.strip()
+        if is_new:
             self._review = replace(self._review, note=note)
             self.decided.emit(self._review, "note", False)
+        return is_new
 
     def _decide(self, action: str, decision: Decision, reason: str = "", *, coached: bool = False) -> None:
         review = Review(decision, reason, self.note.text().strip(), coached)

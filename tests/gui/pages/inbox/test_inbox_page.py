@@ -44,6 +44,7 @@ def press(window, qtbot, settle):
         for stroke in strokes:
             for key in stroke if isinstance(stroke, str) else [stroke]:
                 qtbot.keyClick(QApplication.activePopupWidget() or window.focusWidget(), key)
+        window.activateWindow()  # Without a screen, a closed menu leaves no window active.
         settle()
 
     return keys
@@ -96,11 +97,22 @@ def test_a_half_typed_note_stays_with_its_own_episode_and_escape_drops_it(page, 
     assert stored(window, "note") == ["wet", "", "", ""] and page.list.row == 2
 
 
+def test_typing_is_never_taken_for_a_decision(page, window, press, settle):
+    press("n", "a ")
+    window.workspace.trips.tag([1], "from an import")
+    settle()
+    press("duck", Key.Key_Return)
+    page.filters.choices["driver"].setFocus()
+    press("ck")
+    assert stored(window, "note")[0] == "a duck" and set(stored(window, "decision")) == {""}
+
+
 def test_the_list_follows_the_shared_filter_and_the_state(page, window, press, settle, qtbot):
     window.workspace.select(Selection(driver="Bo"))
     settle()
     assert {page.queue[row].driver for row in range(page.list.count)} == {"Bo"}
     press("d1")
+    page.state.setFocus()
     qtbot.keyClicks(page.state, "Dism")
     settle()
     assert page.list.count == 1 and page.list.line(0).is_dismissed
