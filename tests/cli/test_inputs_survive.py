@@ -8,6 +8,7 @@ import zipfile
 import pandas as pd
 import pytest
 
+from roadjury import resources
 from roadjury.engine.simulate.drives import simulate_drive, write_plain_csv
 from roadjury.sessions.study import Study
 
@@ -30,11 +31,13 @@ def test_a_log_with_the_name_of_a_result_is_kept(roadjury, log, command, name, g
     assert namesake.read_bytes() == log.read_bytes()
 
 
-def test_a_rating_table_called_rules_is_kept(roadjury, shared, tmp_path):
-    table = shutil.copy(shared / "data/panel/rules_0.csv", tmp_path / "rules.csv")
+def test_a_rating_table_called_rules_is_kept(roadjury, tmp_path):
+    rules = pd.read_csv(resources.FOLDER / "published_rules.csv").iloc[:, :4]
+    rules.assign(rating=5).to_csv(table := tmp_path / "rules.csv", index=False)
+    before = table.read_bytes()
     for source in (table, tmp_path):
         assert "would replace it" in roadjury("consensus", source, "--out", tmp_path).stderr
-    assert table.read_bytes() == (shared / "data/panel/rules_0.csv").read_bytes()
+    assert table.read_bytes() == before
 
 
 @pytest.mark.parametrize("name", ["S.roadjury", "renamed.json"])
