@@ -60,15 +60,17 @@ def large_study(path: Path) -> Study:
 
 def time_to_screen(job: str, action: Callable[[], object], repeats: int = 40) -> None:
     """From the action, through saving it, to the painted window."""
-    times_ms = []
+    times_ms, cpu_ms = [], []
     for _ in range(repeats):
-        QTest.qWait(40)
-        start = time.perf_counter()
+        QTest.qWait(200)  # Longer than the jobs that follow a change.
+        start, cpu_start = time.perf_counter(), time.thread_time()
         action()
         QApplication.processEvents()
         times_ms.append(1000 * (time.perf_counter() - start))
+        cpu_ms.append(1000 * (time.thread_time() - cpu_start))
     show(f"{job}, median", float(np.median(times_ms)), "ms")
     show(f"{job}, slowest of {repeats}", max(times_ms), "ms")
+    show(f"{job}, most processor time", max(cpu_ms), "ms")
 
 
 def time_window(study: Study) -> None:

@@ -21,6 +21,7 @@ from roadjury.engine.style.profile_file import readable_json
 KIND, FORMAT = "RoadJury rules", 1
 MAX_BYTES = 8 * 2**20
 _SAME_VALUE = 1e-6
+_LONGEST_LINE = 2000
 
 
 @dataclass(frozen=True)
@@ -71,10 +72,10 @@ class RulesDocument:
         data = _parsed(text)
         rules = _in_order(data.get("rules"))
         values, low, high = (_values(rules, name) for name in ("value", "low", "high"))
-        name, origin = (from_plain(str, data.get(key), key) for key in ("name", "origin"))
-        if not name.strip() or np.isnan(values).all():
-            raise InputError(Message("panel.rules_damaged", place="rules" if name.strip() else "name"))
-        rated_under = from_plain(str | None, data.get("rated_under"), "rated_under")
+        if np.isnan(values).all():
+            raise InputError(Message("panel.rules_damaged", place="rules"))
+        name, origin = _one_line(data, "name"), _one_line(data, "origin")
+        rated_under = None if data.get("rated_under") is None else _one_line(data, "rated_under")
         base = RuleBase(name, values, np.minimum(low, values), np.maximum(high, values), rated_under)
         if (evidence := data.get("evidence")) is not None:
             whole = evidence | {"rules": rules} if isinstance(evidence, dict) else evidence
@@ -121,6 +122,13 @@ def _parsed(text: str | bytes) -> dict[str, Any]:
     if (number := from_plain(int, data.get("format"), "format")) > FORMAT:
         raise InputError(Message("panel.rules_newer", format=number))
     return data
+
+
+def _one_line(data: dict[str, Any], key: str) -> str:
+    """A text that results will repeat, so it must be short."""
+    if not 0 < len(text := " ".join(from_plain(str, data.get(key), key).split())) <= _LONGEST_LINE:
+        raise InputError(Message("panel.rules_damaged", place=key))
+    return text
 
 
 def _in_order(rules: Any) -> list[dict[str, Any]]:

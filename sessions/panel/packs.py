@@ -115,32 +115,29 @@ def read_returned_pack(study: StudyFile, path: Path) -> Pack:
     return pack
 
 
-def unseen_judgements(store: PanelStore, pack: Pack) -> list[Judgement]:
-    known = {judgement.id for judgement in store.log.history(pack.expert.id)}
-    return [judgement for judgement in pack.panel.log.select() if judgement.id not in known]
-
-
-def brings_news(store: PanelStore, pack: Pack) -> bool:
-    """Whether the pack has an answer or a clip's rating that the study lacks."""
-    return bool(unseen_judgements(store, pack) or store.check.unseen(pack.panel.check))
-
-
 def merge_packs(store: PanelStore, packs: Sequence[Pack]) -> list[Merged]:
     """Merges all or none. Nothing in the study is overwritten, so repeats and order make no difference."""
     merged = []
     with store.study.transaction():
         for pack in packs:
-            sender, unseen = pack.expert, unseen_judgements(store, pack)
+            sender, unseen = pack.expert, _unseen_judgements(store, pack)
             expert = store.expert(sender.id) or store.admit(sender)
             if sender.invited_round not in store.rounds():
                 store.add_feedback(sender.invited_round, pack.panel.feedback(sender.invited_round))
             store.log.absorb(unseen)
+            if unseen:
+                store.note_profile_of_cards()
             store.check.absorb(clip_ratings := store.check.unseen(pack.panel.check))
             new_count = len({(j.round, j.rule) for j in unseen}) + len({row[:3] for row in clip_ratings})
             is_whole = store.check.knows_clips_of(pack.panel.check)
             note = None if is_whole else Message("panel.unknown_clips", source=pack.path)
             merged.append(Merged(str(pack.path), expert, new_count, note))
     return merged
+
+
+def _unseen_judgements(store: PanelStore, pack: Pack) -> list[Judgement]:
+    known = {judgement.id for judgement in store.log.history(pack.expert.id)}
+    return [judgement for judgement in pack.panel.log.select() if judgement.id not in known]
 
 
 def _sittings(store: PanelStore, expert: Expert) -> dict[int, Sitting]:

@@ -8,7 +8,8 @@ from roadjury.engine.panel.alpha import ordinal_alpha
 from roadjury.engine.panel.evidence import RoundSummary
 from roadjury.engine.panel.panel import flipped_rules
 from roadjury.sessions.panel.judgements import Kind
-from roadjury.sessions.panel.store import Expert, PanelStore
+from roadjury.sessions.panel.roster import Expert
+from roadjury.sessions.panel.store import PanelStore
 
 
 @dataclass(frozen=True)
@@ -22,7 +23,7 @@ class ExpertProgress:
 
 
 def expert_progress(store: PanelStore) -> list[ExpertProgress]:
-    """Answers in each expert's present round; proposals and abstentions over all rounds."""
+    """Each expert's answers in their present round, and their proposals and abstentions in all."""
     experts = store.experts()
     rules = {round_: store.round_rules(round_) for round_ in store.rounds()}
     progress = []

@@ -131,6 +131,8 @@ def _import_submission(store: PanelStore, submission: Submission, choice: IfDiff
         if (merged := Answer(kind, term, answer.comment or before.comment)) != before:
             answers[rule] = merged
     store.log.record(expert.id, round_, answers)
+    if answers and submission.origin and store.study.id:
+        store.note_profile_of_cards()
     return expert, len(answers)
 
 

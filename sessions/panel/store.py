@@ -171,6 +171,18 @@ class PanelStore(Roster):
         with self.study.database.transaction() as changes:
             row = (expert.id, round_, sitting.is_short, bytes(sitting.deck), sitting.position)
             changes.execute("INSERT OR REPLACE INTO sitting VALUES (?, ?, ?, ?, ?)", row)
+            if sitting.position:
+                self.note_profile_of_cards()
+
+    @property
+    def rated_under(self) -> str:
+        """The label of each profile whose cards were rated. Plain tables are taken to follow the study's."""
+        return " and ".join(self.study.setting("rated_under", [self.study.profile.label]))
+
+    def note_profile_of_cards(self) -> None:
+        """Remembers that cards of the present profile have been rated, in case the profile changes."""
+        if (label := self.study.profile.label) not in (labels := self.study.setting("rated_under", [])):
+            self.study.set_setting("rated_under", [*labels, label], Topic.PANEL)
 
     # Ratings and comments
 
@@ -180,7 +192,7 @@ class PanelStore(Roster):
         kinds, terms = self.log.latest([expert.id for expert in experts], up_to_round)
         names, pseudonyms = tuple(e.name for e in experts), tuple(e.pseudonym for e in experts)
         is_proposal = kinds == Kind.ACCEPTED_PROPOSAL.value
-        return Panel(names, pseudonyms, terms, self.quantifier, is_proposal, self.study.profile.label)
+        return Panel(names, pseudonyms, terms, self.quantifier, is_proposal, self.rated_under)
 
     def has_ratings(self) -> bool:
         """Whether anybody on the list has rated, even if they are excluded."""

@@ -14,6 +14,7 @@ from roadjury.engine.panel.rules_document import is_rules_file, load_rules
 from roadjury.engine.style.profile import load_profile
 from roadjury.sessions.panel.evidence import gather_evidence, rules_document
 from roadjury.sessions.panel.judgements import Answer, Kind
+from roadjury.sessions.panel.rating_session import RatingSession
 from roadjury.sessions.panel.simulated import simulate_check_round
 from roadjury.sessions.panel.store import LIVE, PUBLISHED
 from roadjury.sessions.study import Study
@@ -160,3 +161,15 @@ def test_a_spoiled_rules_file_is_refused_with_its_cause(rules_file, spoil, cause
     rules_file.write_text(json.dumps(data))
     with pytest.raises(InputError, match=rf"rules\.json: .*{cause}"):
         load_rules(rules_file)
+
+
+def test_live_rules_say_when_the_profile_has_changed_since_cards_were_rated(driven):
+    store, rated_under = driven.panel, driven.profile.label
+    session = RatingSession(store, store.add_expert("Eve"))
+    session.begin(is_short=False)
+    session.rate(3)
+    assert not driven.jury.notes
+    driven.profile = load_profile("published")
+    assert rated_under in str(driven.jury.notes[0])
+    key = store.freeze("Later")
+    assert store.rule_bases()[key].rated_under == rated_under
