@@ -1,6 +1,6 @@
 """Brings the experts' catalogues up to date with the source, and compiles them.
 
-Run `python scripts/translations.py` after changing a text that experts see, or after correcting a `.po` file.
+Run `python -m scripts.translations` after changing a text that experts see, or after correcting a `.po` file.
 It lists the texts that still need translating.
 """
 

@@ -190,17 +190,23 @@ class RatePage(Page):
         if session.rule is not None:
             view.grid.select(session.rule)
 
-    def _finish(self, session: RatingSession) -> None:
+    def _finish(self, session: RatingSession, clips: ClipSession | None = None) -> None:
         """After the cards come the check round's clips, while any are open, and then the thanks."""
-        clips, language = ClipSession(session.store, session.expert), self._presentation.language
+        clips, language = clips or ClipSession(session.store, session.expert), self._presentation.language
         (done, total), review = clips.progress(), partial(self._show_review, session)
-        start = partial(self._show_clips, session, clips)
-        view = (
-            ClipIntroduction(total - done, language, start, review)
-            if done < total
-            else Farewell(session, language, self.desk, review)
-        )
-        self._show(view, partial(self._finish, session))
+
+        def back_to_last_clip() -> None:
+            clips.back()
+            self._show_clips(session, clips)
+
+        view: QWidget
+        if done < total:
+            view = ClipIntroduction(total - done, language, partial(self._show_clips, session, clips), review)
+        else:
+            view = Farewell(
+                session, language, self.desk, review, back_to_last_clip if clips.can_go_back else None
+            )
+        self._show(view, partial(self._finish, session, clips))
 
     def _show_clips(self, session: RatingSession, clips: ClipSession) -> None:
         view = ClipView(clips, self._presentation, self.workspace if self.desk.shows_video else None)
@@ -211,7 +217,7 @@ class RatePage(Page):
         if isinstance(self.view, CardView) and session.rule is None:
             self._show_review(session)
         elif isinstance(self.view, ClipView) and self.view.clips.clip is None:
-            self._finish(session)
+            self._finish(session, self.view.clips)
         else:
             self._redraw()
         self._show_storage()

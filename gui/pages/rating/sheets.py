@@ -162,8 +162,14 @@ class ClipIntroduction(_Sheet):
 
 class Farewell(_Sheet):
     def __init__(
-        self, session: RatingSession, language: Language, desk: Desk, review: Callable[[], object]
+        self,
+        session: RatingSession,
+        language: Language,
+        desk: Desk,
+        review: Callable[[], object],
+        back: Callable[[], object] | None,
     ) -> None:
+        """`back` returns to the last clip, if the expert has just rated it."""
         super().__init__()
         tr, asked = language.tr, len(session.rules)
         lines = [tr("Cards answered: {done} of {total}", done=asked - len(session.open_rules()), total=asked)]
@@ -171,7 +177,8 @@ class Farewell(_Sheet):
         if clip_count:
             lines.append(tr("Clips answered: {done} of {total}", done=clips_done, total=clip_count))
         self.main_button = button(tr("Look at my cards again"), review)
-        buttons: list[Part] = [STRETCH, self.main_button]
+        self.back_button = back and button(tr("← Back"), back, "quiet")
+        buttons: list[Part] = [*filter(None, [self.back_button]), STRETCH, self.main_button]
         if desk.pack:
             lines += [
                 "",

@@ -1,3 +1,4 @@
+import csv
 import zipfile
 
 import numpy as np
@@ -37,7 +38,7 @@ def bring(store, path):
 
 def read_sheet(path):
     """The rows above the header, the header, and the cards' rows."""
-    rows = CalamineWorkbook.from_path(path).get_sheet_by_index(0).to_python()
+    rows = CalamineWorkbook.from_path(path).get_sheet_by_index(0, load_merged_cells=False).to_python()
     at = next(at for at, row in enumerate(rows) if "expert_id" in row)
     return rows[:at], rows[at], rows[at + 1 :]
 
@@ -113,3 +114,12 @@ def test_the_sheet_has_the_briefing_and_the_facilitators_limit(store, path):
     guide, _, cards = read_sheet(path)
     assert guide[-1][0].endswith("\nDry road.")
     assert all("erlaubt sind 80 km/h" in cells[0] for cells in cards)
+
+
+@pytest.mark.parametrize("separator", ",;\t")
+def test_a_sheet_that_was_saved_as_csv_gives_the_same_ratings(store, path, separator):
+    export_sheet(store, store.add_expert("Anna", TRUTH), KMH, path, LANGUAGES["de"])
+    guide, header, cards = read_sheet(path)
+    with path.with_suffix(".csv").open("w", newline="", encoding="utf-8-sig") as file:
+        csv.writer(file, delimiter=separator).writerows([*guide, header, *cards])
+    assert (read_panel([path.with_suffix(".csv")]).ratings == TRUTH).all()
