@@ -64,10 +64,9 @@ def driver_report(study: Study, case: DriverCase, *, with_places: bool = False) 
 def _verdict(case: DriverCase) -> Iterator[Block]:
     own = case.figures
     if np.isnan(own.percentile):
-        yield Finding(
-            "There is not enough driving to judge your style.",
-            "A few more minutes on the road usually suffice.",
-        )
+        is_sparse = wording.is_too_sparse_to_rank(own.driving_s, own.ranked_s)
+        why = "The logs hold too few samples." if is_sparse else "That takes more time on the road."
+        yield Finding("There is not enough driving to judge your style.", why)
     else:
         rank = own.percentile_low, own.percentile, own.percentile_high
         low, middle, high = map(wording.whole_percentile, rank)

@@ -7,6 +7,7 @@ from roadjury.engine.kinematics.windows import LimitSource
 from roadjury.engine.messages import Message
 from roadjury.engine.style.episodes import Episode, FoundBy
 from roadjury.engine.style.profile import Profile
+from roadjury.engine.style.rank import ENOUGH_S
 from roadjury.engine.style.thresholds import Thresholds
 
 _SPEED = "speed"
@@ -79,6 +80,11 @@ def percentile_text(low: float, middle: float, high: float) -> str:
 def whole_percentile(percentile: float) -> int:
     """Rounded down, so that 89.6 does not read as 90, where another style begins; and never 100."""
     return min(math.floor(percentile), 99)
+
+
+def is_too_sparse_to_rank(driving_s: float, ranked_s: float) -> bool:
+    """Whether a missing rank is the log's fault, so that driving further would not help."""
+    return driving_s > 2 * max(ENOUGH_S, ranked_s)
 
 
 def ranked_against(profile: Profile) -> str:

@@ -8,7 +8,12 @@ from roadjury.engine.style.summary import Summary
 from roadjury.engine.text import clock, plural
 from roadjury.gui.plots.rank_bar import RankBar
 from roadjury.gui.widgets.basics import STRETCH, Figure, row, tip
-from roadjury.sessions.report.wording import percentile_text, ranked_against, share_text
+from roadjury.sessions.report.wording import (
+    is_too_sparse_to_rank,
+    percentile_text,
+    ranked_against,
+    share_text,
+)
 
 
 class TripFigures(QWidget):
@@ -40,9 +45,9 @@ class TripFigures(QWidget):
         percentiles = summary.percentile_low, summary.percentile, summary.percentile_high
         is_ranked = np.isfinite(summary.percentile)
         self.rank.value.setText(summary.style_name.capitalize())
-        self.rank.caption.setText(
-            f"percentile {percentile_text(*percentiles)}" if is_ranked else "to judge a style"
-        )
+        is_sparse = is_too_sparse_to_rank(summary.driving_s, summary.ranked_s)
+        why_not = "logged densely enough for a style" if is_sparse else "to judge a style"
+        self.rank.caption.setText(f"percentile {percentile_text(*percentiles)}" if is_ranked else why_not)
         self.rank_bar.set_rank(*percentiles)
         meaning = f"The percentile ranks this driving against {ranked_against(profile)}, with a 90% interval."
         for widget in (self.rank, self.rank_bar):

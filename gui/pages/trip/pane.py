@@ -22,7 +22,8 @@ from roadjury.gui.widgets.theme import colours
 from roadjury.sessions.report.wording import share_text
 
 _OVERVIEW_PX = 40
-_SETTLE_MS = 50
+_FOLLOW_MS, _SETTLE_MS = 50, 100
+"""The overview follows a zoom at the first pace. The figures, which cost more, wait for it to rest."""
 _HOW_TO_ZOOM = "Wheel: zoom. Drag: pan. Shift and drag: select. Click: explain. Double click: all."
 
 
@@ -49,12 +50,14 @@ class TripPane(QFrame):
             brush=veil, hoverBrush=veil, pen=pg.mkPen(colours().accent, width=2)
         )
         self.overview.view.addItem(self._region)
+        self._follow_timer = QTimer(self, singleShot=True, interval=_FOLLOW_MS)
         self._summary_timer = QTimer(self, singleShot=True, interval=_SETTLE_MS)
         parts = self._heading, self.figures, (self.timeline, 1), self.overview, self._caveat
         self.setLayout(layout := column(*parts, spacing=4))
         layout.setContentsMargins(8, 8, 8, 8)
         self._heading.hide()
 
+        self._follow_timer.timeout.connect(self._mark_span)
         self._summary_timer.timeout.connect(self._summarise)
         self.timeline.span_changed.connect(self._follow_span)
         self._region.sigRegionChanged.connect(lambda: self.timeline.set_span(*self._region.getRegion()))
@@ -79,7 +82,7 @@ class TripPane(QFrame):
         self.figures.set_narrow(narrow)
 
     def show_trip(self, judged: JudgedTrip, channels: ChannelLanes = NO_CHANNELS) -> None:
-        """Draws the trip, and keeps the zoom."""
+        """Draws the trip, and keeps the zoom. Lanes for the log's own columns take the score's place."""
         self.judged, trip, verdicts = judged, judged.trip, judged.verdicts
         self.caption.setText(f"{trip.measured.name} · {verdicts.jury.rule_base.label}")
         caveat = trip.workload.caveat if trip.workload else ""
@@ -88,13 +91,14 @@ class TripPane(QFrame):
         motion = signal_lanes.motion_lanes(trip, verdicts, channels.raw_speed)
         self._style_lane = signal_lanes.style_lane(trip, verdicts)
         episodes = signal_lanes.episode_lane(judged.episodes, judged.dismissed)
-        verdict_lanes = signal_lanes.score_lane(trip, verdicts), self._style_lane, episodes
-        lanes = [*motion, *channels.lanes, *verdict_lanes, *signal_lanes.workload_lanes(trip)]
+        middle = channels.lanes or [signal_lanes.score_lane(trip, verdicts)]
+        lanes = [*motion, *middle, self._style_lane, episodes, *signal_lanes.workload_lanes(trip)]
         self.timeline.set_lanes(lanes, trip.measured.duration_s)
         speed = [replace(lane, curves=lane.curves[:1]) for lane in motion[:1] if isinstance(lane, CurveLane)]
         self.overview.set_lanes([*speed, episodes], trip.measured.duration_s)
         with QSignalBlocker(self._region):
             self._region.setBounds((0, self.timeline.duration_s))
+        self._mark_span()
         self._summarise()
 
     def match_scales(self, other: "TripPane") -> None:
@@ -107,13 +111,17 @@ class TripPane(QFrame):
         self.overview.set_cursor(time_s)
 
     def _follow_span(self) -> None:
-        if self.timeline.lanes and not self._summary_timer.isActive():
+        if self.timeline.lanes:
             self._summary_timer.start()
+            if not self._follow_timer.isActive():
+                self._follow_timer.start()
 
-    def _summarise(self) -> None:
+    def _mark_span(self) -> None:
         with QSignalBlocker(self._region):
             self._region.setRegion(self.timeline.span_s)
         self.span_settled.emit()
+
+    def _summarise(self) -> None:
         span_s = self.chosen_span_s
         start_s, end_s = span_s or (0, self.trip.measured.duration_s)
         summary, dismissed = self.judged.summary(start_s, end_s)

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from PySide6.QtWidgets import QCheckBox, QDialog, QWidget
+from PySide6.QtWidgets import QCheckBox, QDialog, QLayout, QWidget
 
 from roadjury.gui.pages.fleet.filter_bar import FilterBar
 from roadjury.gui.state.workspace import Workspace
@@ -11,6 +11,7 @@ from roadjury.sessions.export.study_tables import Disclosure
 from roadjury.sessions.report.files import REPORT_KINDS
 
 _TABLE_KINDS = {".xlsx": "Excel workbook", ".csv": "CSV files", ".parquet": "Parquet files"}
+_TEXT_PX = 540
 _JOB = "export choices"
 
 
@@ -29,10 +30,11 @@ class ExportDialog(QDialog):
         self.save = button("Save as…", self.accept, "primary")
         buttons = row(STRETCH, self.save, button("Cancel", self.reject))
         form = row(self.filters, STRETCH), row(label("Format"), (self.kind, 1))
-        layout = column(self.about, 4, *form, 4, option, self.coordinates, 8, STRETCH, buttons)
+        layout = column(self.about, 4, *form, 4, option, self.coordinates, 8, buttons)
         layout.setContentsMargins(18, 16, 18, 14)
         self.setLayout(layout)
-        self.setMinimumWidth(560)
+        self.about.setMinimumWidth(_TEXT_PX)
+        layout.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)
         self.save.setDefault(True)
         self.filters.show_selection(workspace.selection)
         study, jobs = workspace.study, workspace.jobs
