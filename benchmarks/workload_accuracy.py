@@ -96,7 +96,8 @@ def main() -> None:
     rows["Correlation, pooled from the others"] = with_mean(pooled_correlation(d, drivers) for d in drivers)
     print_table("Driver by driver", [*drivers, "mean"], rows)
     print(
-        "\nBeat the baseline:", *(driver for driver, m in zip(drivers, blocked, strict=True) if not m.caveat)
+        "\nBeat the baseline:",
+        *(driver for driver, m in zip(drivers, blocked, strict=True) if m.beats_baseline(m.scores[0])),
     )
     print("DBSCAN clusters:", *(model.dbscan_clusters for model in blocked))
     for driver, count in (("1", 3), ("9", 4)):

@@ -99,15 +99,14 @@ def score(
     error = float(np.abs(estimate - rating).mean())
     if not (np.ptp(estimate) and np.ptp(rating)):
         return Scores(model, confusion, None, 1.0, error)
-    correlation, chance_spread = correlation_and_chance(estimate, rating)
-    return Scores(model, confusion, correlation, _ONE_IN_TWENTY * chance_spread, error)
+    return Scores(model, confusion, *correlation_and_chance(estimate, rating), error)
 
 
 def correlation_and_chance(estimate: Floats, rating: Floats) -> tuple[float, float]:
-    """Pearson's correlation of two series that vary, and its standard deviation if they were unrelated.
+    """Pearson's correlation of two series that vary, and what unrelated ones would exceed one time in twenty.
 
     Both change slowly, so chance is judged over all circular shifts of one against the other.
     """
     first, second = (np.fft.rfft((each - each.mean()) / each.std()) for each in (estimate, rating))
     by_shift = np.fft.irfft(first * second.conj(), len(rating)) / len(rating)
-    return float(by_shift[0]), float(by_shift.std())
+    return float(by_shift[0]), float(_ONE_IN_TWENTY * by_shift.std())

@@ -16,8 +16,6 @@ from roadjury.engine.workload.model import Estimator, Predictor, predict
 from roadjury.engine.workload.scores import BASELINE, Scores, accuracy_margin, correlation_and_chance, score
 
 _TIMED_PREDICTIONS = 15
-_ONE_IN_TEN = 1.282
-"""Standard deviations."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,8 +81,8 @@ def carries_over(examples: Examples) -> bool:
     estimate, rating = np.concatenate(estimates), np.concatenate(ratings)
     if not (estimate.any() and rating.any()):
         return False
-    correlation, chance_spread = correlation_and_chance(estimate, rating)
-    return correlation > _ONE_IN_TEN * chance_spread
+    correlation, chance = correlation_and_chance(estimate, rating)
+    return correlation > chance
 
 
 def missing_level_notes(examples: Examples, folds: Sequence[Fold], levels: Levels) -> list[Message]:
