@@ -11,7 +11,6 @@ from roadjury.engine.text import counted
 from roadjury.engine.trips.trip import ReadOptions
 from roadjury.gui.state.jobs import Jobs
 from roadjury.sessions.study import Study
-from roadjury.sessions.trips.identities import Rule
 from roadjury.sessions.trips.importing import FileResult
 from roadjury.sessions.trips.log_files import ImportRequest
 
@@ -34,10 +33,10 @@ class Importer(QObject):
     def is_busy(self) -> bool:
         return any(key.startswith("import ") for key in self._jobs.running)
 
-    def add(self, paths: Sequence[Path], rules: Sequence[Rule] = ()) -> None:
+    def add(self, paths: Sequence[Path]) -> None:
         """Reads files and folders. A single trip opens; several appear on the Fleet page as they finish."""
         self.started.emit()
-        self._read(lambda: self._study.trips.requests_for(paths), open_single=True, rules=rules)
+        self._read(lambda: self._study.trips.requests_for(paths), open_single=True)
 
     def add_with_options(self, path: Path, options: ReadOptions) -> None:
         self._read(lambda: self._study.trips.requests_for([path], options), open_single=True)
@@ -50,6 +49,10 @@ class Importer(QObject):
         """Reads the study's logs, or those in `paths`, with their own mappings and the present settings."""
         self._read(lambda: self._study.trips.requests_to_reread(paths))
 
+    def reread_trips(self, trip_ids: Sequence[int]) -> None:
+        trips = self._study.trips
+        self._read(lambda: trips.requests_to_reread(record.file for record in trips.records(trip_ids)))
+
     def forget(self, paths: Sequence[Path]) -> None:
         """Takes the files off the list of those that were not loaded."""
         self._study.trips.forget_not_loaded(paths)
@@ -60,7 +63,6 @@ class Importer(QObject):
         requests: Callable[[], list[ImportRequest]],
         *,
         open_single: bool = False,
-        rules: Sequence[Rule] = (),
     ) -> None:
         trips = self._study.trips
         wanted: list[ImportRequest] = []
@@ -68,7 +70,7 @@ class Importer(QObject):
 
         def work(progress: Progress) -> Iterator[FileResult]:
             wanted.extend(requests())
-            return trips.read(wanted, progress, rules)
+            return trips.read(wanted, progress)
 
         def refused() -> list[Path]:
             return [result.path for result in seen if result.is_refused]

@@ -45,6 +45,8 @@ class _Rows(Sequence[Any]):
         return len(self.order)
 
     def __getitem__(self, number: Any) -> Any:
+        if isinstance(number, slice):
+            return _Rows(self.frame, self.order[number])
         if (place := int(self.order[number])) not in self._made:
             self._made[place] = SimpleNamespace(**{name: each[place] for name, each in self._arrays.items()})
         return self._made[place]
@@ -59,10 +61,10 @@ class FrameTable(RecordTable):
         self._sort_keys: dict[str, pd.Series] = {}
         super().__init__(name, columns)
 
-    def set_frame(self, frame: pd.DataFrame) -> None:
-        """Shows the rows in the frame's order, until the user sorts them."""
+    def set_frame(self, frame: pd.DataFrame, filter_text: str | None = None) -> None:
+        """Shows the rows in the frame's order, until the user sorts them. None keeps the filter."""
         self.frame, self._sort_keys = frame, {}
-        self._arrange()
+        self.set_filter(self._filter if filter_text is None else filter_text)
 
     def shown_frame(self) -> pd.DataFrame:
         return self._shown.frame.iloc[self._shown.order]

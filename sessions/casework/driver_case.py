@@ -44,8 +44,8 @@ class Coaching:
             before=self.before.episodes_per_100km,
             after=self.after.episodes_per_100km,
             expected=change.expected_rate,
-            low=change.low - 1,
-            high=change.high - 1,
+            low=_difference(change.low),
+            high=_difference(change.high),
             basis=Message("casework.basis_fleet" if change.others >= _FEW_OTHERS else "casework.basis_few"),
         )
 
@@ -99,6 +99,10 @@ def driver_case(fleet: Fleet, name: str, selection: Selection = EVERYTHING) -> D
     if name not in fleet.choices["driver"]:
         raise InputError(Message("casework.no_such_driver", driver=name))
     return DriverCase(fleet, name, selection)
+
+
+def _difference(ratio: float) -> Message:
+    return Message("casework.share_lower" if ratio < 1 else "casework.share_higher", share=abs(ratio - 1))
 
 
 def _change(journeys: pd.DataFrame, day: date, name: str, also_coached: set[str]) -> Change:

@@ -2,28 +2,18 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import numpy as np
-
-from roadjury.engine.arrays import Floats
 from roadjury.engine.errors import InputError
 from roadjury.engine.messages import Message
 from roadjury.engine.progress import Progress, ignore_progress, part_of
-from roadjury.engine.style.tables import Judged, judge_trips
-from roadjury.engine.style.verdicts import Jury
-from roadjury.engine.trips.trip import Role
 from roadjury.sessions.export.outputs import check_outputs
 from roadjury.sessions.export.table_files import TABLE_SUFFIXES, write_parts, write_workbook
 from roadjury.sessions.fleet.selection import EVERYTHING, Selection
-from roadjury.sessions.fleet.totals import FleetRow, Totals, driver_totals, totals
 from roadjury.sessions.roads.geojson import write_geojson
 from roadjury.sessions.study import Study
-from roadjury.sessions.trips.record import TripRecord
-from roadjury.sessions.workload.estimates import estimate_workloads, kept_workload
 from roadjury.sessions.workload.summaries import summarise_workloads
 
 if TYPE_CHECKING:
@@ -42,7 +32,6 @@ _HEADERS_WHEN_EMPTY = {
     "predictions": ["trip", "driver", "time_s", "level", "level_number"],
 }
 _MOST_WORKBOOK_ROWS = 1_048_575
-_DECIMALS = 6
 
 
 @dataclass(frozen=True)
@@ -54,58 +43,6 @@ class Disclosure:
 
 
 NO_DISCLOSURE = Disclosure()
-
-
-@dataclass(frozen=True, eq=False)
-class JudgedFleet:
-    jury: Jury
-    rows: Sequence[FleetRow]
-    trips: Sequence[Judged]
-    """In the order of `rows`."""
-
-    @cached_property
-    def records(self) -> list[TripRecord]:
-        return [row.record for row in self.rows]
-
-    @cached_property
-    def drivers(self) -> list[Totals]:
-        return driver_totals(self.rows)
-
-    @cached_property
-    def whole(self) -> Totals:
-        return totals("All trips", self.rows)
-
-
-def judge_fleet(study: Study, progress: Progress = ignore_progress) -> JudgedFleet:
-    """A log is read only if its workload has not been estimated yet."""
-    store, jury = study.trips, study.jury
-    fresh = estimate_workloads(study, part_of(progress, 0, 2))
-    records, models = store.records(), study.workload.model_keys()
-    measured, rows = [], []
-    for index, record in enumerate(records):
-        progress((1 + index / len(records)) / 2)
-        measured.append(store.measured(record))
-    trips = judge_trips(measured, jury)
-    for record, trip in zip(records, trips, strict=True):
-        workload = fresh.get(record.id) or kept_workload(record, models)
-        # Without a share, its caveat is an error message that holds the log's path.
-        known = workload if workload and workload.high_share is not None else None
-        rows.append(FleetRow(record, trip.summary, known))
-    return JudgedFleet(jury, rows, trips)
-
-
-def window_coordinates(record: TripRecord, trip: Judged) -> Floats:
-    """Shape (windows, 2): latitude and longitude at the first fix in each window, NaN where there is none.
-
-    A study keeps no positions, so this reads the log.
-    """
-    channels, windows = record.load().channels, trip.trip.windows
-    coordinates = np.full((len(windows), 2), np.nan)
-    for column, role in enumerate((Role.LATITUDE, Role.LONGITUDE)):
-        if channel := channels.get(role):
-            first, stop = np.searchsorted(channel.time_s, [windows.start_s, windows.end_s])
-            coordinates[first < stop, column] = channel.values[first[first < stop]]
-    return coordinates.round(_DECIMALS)
 
 
 def table_paths(path: Path, disclosure: Disclosure = NO_DISCLOSURE, *, from_logs: bool = False) -> list[Path]:

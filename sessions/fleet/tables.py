@@ -109,7 +109,10 @@ class Fleet:
     @cached_property
     def attention(self) -> pd.DataFrame:
         """The drivers who need attention, with `reasons` as a list of messages, the most pressing first."""
-        return needing_attention(self.drivers)
+        last_day = self.selection.last_day or date.max
+        return needing_attention(
+            self.drivers, {c.driver: c.day for c in self.coaching_dates if c.day <= last_day}
+        )
 
     def by(self, grouping: str) -> pd.DataFrame:
         """The figures of each "tag", "week", "month" or "vehicle". A period is named by its first day."""

@@ -35,7 +35,7 @@ EPISODE_TEXTS: dict[str, Sequence[str]] = {
 """These fields are stored as an index into their texts."""
 _FIGURES_WITHOUT_DISMISSED = (
     *(*RankSums._fields, *MAXIMA[:-1], "over_limit_s"),
-    *("calm", "moderate", "aggressive", "uncertain", "score_sum"),
+    *("windows", "stopped", "calm", "moderate", "aggressive", "uncertain", "score_sum"),
 )
 
 

@@ -29,6 +29,18 @@ class Identity:
     start: datetime | None = None
     """Only for a trip whose log has no date."""
 
+    def __bool__(self) -> bool:
+        return any(vars(self).values())
+
+    def __str__(self) -> str:
+        named = {
+            "driver": self.driver,
+            "vehicle": self.vehicle,
+            "tag": ", ".join(self.tags),
+            "start": self.start,
+        }
+        return ", ".join(f"{name} {value}" for name, value in named.items() if value)
+
 
 Rule = Callable[[TripRecord], Identity]
 

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from roadjury.engine.errors import InputError
 from roadjury.engine.messages import Message
-from roadjury.engine.pipeline import Measured
+from roadjury.engine.pipeline import MEASURE_VERSION, Measured
 from roadjury.engine.progress import Progress, ignore_progress
 from roadjury.engine.trips.trip import ReadOptions
 from roadjury.sessions.storage.file_format import Topic
@@ -69,6 +69,15 @@ class TripStore:
                 problems[trip_id] = problem
         return problems
 
+    def outdated_ids(self) -> list[int]:
+        """The ids of the trips that an earlier release measured."""
+        return [
+            row[0]
+            for row in self._database.query(
+                "SELECT id FROM trip WHERE measure_version < ?", (MEASURE_VERSION,)
+            )
+        ]
+
     def copies(self) -> list[TripRecord]:
         """The trips that repeat another: the same bytes, read in the same way.
 
@@ -92,10 +101,6 @@ class TripStore:
         with self._database.transaction():
             self.update((record.id for record in records), driver=driver)
             self._study.casework.follow_renaming({record.driver for record in records}, driver)
-
-    def rated_ids(self) -> set[int]:
-        """The ids of the trips whose workload ratings exist only in the study."""
-        return {row[0] for row in self._database.query("SELECT trip_id FROM workload_rating")}
 
     def is_measured(self, trip_id: int) -> bool:
         """False if the trip's measurements were lost with a failed disk."""
@@ -238,7 +243,7 @@ class TripStore:
         with self._database.transaction():
             for rule in rules:
                 for record in self.records(trip_ids):
-                    if any(vars(identity := rule(record)).values()):
+                    if identity := rule(record):
                         self._identify(record, identity, overwrite=overwrite)
                         matched.add(record.id)
         return len(matched)

@@ -1,85 +1,79 @@
 """What the Fleet page's tables show."""
 
-from collections.abc import Callable
 from typing import Any
 
-from roadjury.engine.fuzzy.styles import STYLE_NAMES
-from roadjury.engine.style.summary import Summary
+from PySide6.QtGui import QColor
+
+from roadjury.engine.fuzzy.styles import NO_STYLE, STYLE_NAMES
 from roadjury.engine.text import clock
+from roadjury.gui.widgets.frame_table import frame_column
 from roadjury.gui.widgets.table import Column
 from roadjury.gui.widgets.theme import style_colour
-from roadjury.sessions.fleet.totals import FleetRow, Totals
+from roadjury.sessions.report.wording import distance_text, percentile_text, share_text
 
-OPTIONAL_COLUMNS = _LABEL, _WORKLOAD = "Label", "High\nworkload"
-
-
-def _verdict_columns(distance_km: Callable[[Any], float]) -> list[Column]:
-    def of(figure: Callable[[Summary], float]) -> Callable[[Any], float | None]:
-        return lambda row: figure(row.summary) if row.summary else None
-
-    def share(style: int) -> Column:
-        return Column(
-            STYLE_NAMES[style].capitalize(), of(lambda s: s.shares[style]), "{:.0%}", (52, 76, 84)[style]
-        )
-
-    def episode_rate(row: FleetRow | Totals) -> float | None:
-        return row.summary.episodes_per_100km(distance_km(row)) if row.summary else None
-
-    return [
-        Column("Distance", distance_km, "{:,.2f} km", 90),
-        Column("Scored", of(lambda s: s.scored_share), "{:.0%}", 62),
-        Column("Score", of(lambda s: s.score), "{:.2f}", 54),
-        Column(
-            "Overall",
-            _overall,
-            width=104,
-            swatch=lambda row: style_colour(row.summary.style) if row.summary else None,
-        ),
-        *(share(style) for style in range(len(STYLE_NAMES))),
-        Column("Episodes\nper 100 km", episode_rate, "{:,.1f}", 84),
-        Column(
-            _WORKLOAD,
-            _high_workload,
-            _share_with_caveat,
-            74,
-            hint=lambda row: row.workload.caveat if row.workload else "",
-        ),
-    ]
+DRIVER, VEHICLE, TAGS, _START = "Driver", "Vehicle", "Label, tags", "Start"
+_OVER_LIMIT, _WORKLOAD = "Over the\nlimit", "High\nworkload"
+OPTIONAL_COLUMNS = DRIVER, VEHICLE, TAGS, _START, _OVER_LIMIT, _WORKLOAD
+"""They are hidden while no row has a value in them."""
 
 
-def _overall(row: FleetRow | Totals) -> str | None:
-    return row.summary.style_name if row.summary and row.summary.scored else None
+def colour_of(style: object) -> QColor:
+    """The colour of a style's name; grey for any other text."""
+    return style_colour(STYLE_NAMES.index(str(style)) if style in STYLE_NAMES else NO_STYLE)
 
 
-def _high_workload(row: FleetRow | Totals) -> tuple[float, str] | None:
-    workload = row.workload
-    return (workload.high_share, workload.caveat) if workload and workload.high_share is not None else None
+def rank_text(row: Any) -> str:
+    return percentile_text(row.percentile_low, row.percentile, row.percentile_high)
 
 
-def _share_with_caveat(workload: tuple[float, str]) -> str:
-    return f"{'* ' * bool(workload[1])}{workload[0]:.0%}"
-
-
-def _trip_name(row: FleetRow) -> str:
-    return f"⚠ {row.record.name} (file {row.file_problem})" if row.file_problem else row.record.name
+def rate_text(rate: float, low: float, high: float) -> str:
+    """Such as "3.2 (2.1 to 4.6)", or a dash where there is no rate."""
+    return f"{rate:,.1f} ({low:,.1f} to {high:,.1f})" if rate == rate else "–"
 
 
 def trip_columns() -> list[Column]:
     return [
-        Column("Trip", _trip_name, hint=lambda row: str(row.record.file)),
-        Column("Driver", lambda row: row.record.driver, width=132),
-        Column(_LABEL, lambda row: row.record.label, width=84),
-        Column("Duration", lambda row: row.record.duration_s, clock, 72),
-        *_verdict_columns(lambda row: row.record.distance_km),
+        frame_column("Trip", "trip", wording=_trip_name),
+        frame_column(DRIVER, "named_driver", width=130),
+        frame_column(VEHICLE, "vehicle", width=80),
+        frame_column(TAGS, "marks", width=80),
+        _start_column(),
+        frame_column("Duration", "duration_s", clock, 68),
+        *_verdict_columns(),
+        frame_column("Episodes", "episodes", "{:,}", 70),
+        frame_column(_WORKLOAD, "high_workload_share", share_text, 72, wording=_workload, hint=_caveat),
+    ]
+
+
+def journey_columns() -> list[Column]:
+    return [
+        frame_column("Trip", "trip"),
+        frame_column("Journey", "journey", "{:,}", 66),
+        frame_column(DRIVER, "named_driver", width=130),
+        _start_column(),
+        frame_column("Duration", "length_s", clock, 68),
+        *_verdict_columns(),
+        frame_column("Episodes", "episodes", "{:,}", 70),
     ]
 
 
 def driver_columns() -> list[Column]:
     return [
-        Column("Driver", lambda row: row.name),
-        Column("Trips", lambda row: row.trips, "{:,}", 64),
-        Column("Duration", lambda row: row.duration_s, clock, 86),
-        *_verdict_columns(lambda row: row.distance_km),
+        frame_column(DRIVER, "driver", wording=_driver_name, hint=lambda row: row.why or row.driver),
+        *_group_columns(),
+        frame_column(_OVER_LIMIT, "over_limit_share", share_text, 72),
+        frame_column("To\nreview", "unreviewed", "{:,}", 64),
+        frame_column(_WORKLOAD, "high_workload_share", share_text, 76),
+    ]
+
+
+def group_columns() -> list[Column]:
+    return [
+        frame_column("Group", "group"),
+        frame_column("Drivers", "drivers", "{:,}", 62),
+        *_group_columns(),
+        frame_column("Against\nthe rest", "against_rest", width=130),
+        frame_column(_OVER_LIMIT, "over_limit_share", share_text, 72),
     ]
 
 
@@ -88,3 +82,48 @@ def refusal_columns() -> list[Column]:
         Column("File", lambda row: row[0].name, width=260, hint=lambda row: str(row[0])),
         Column("Why it was not loaded", lambda row: row[1]),
     ]
+
+
+def _start_column() -> Column:
+    return frame_column(_START, "start", "{:%Y-%m-%d %H:%M}", 128)
+
+
+def _verdict_columns() -> list[Column]:
+    return [
+        frame_column("Distance", "distance_km", distance_text, 86),
+        frame_column("Style", "style", width=104, wording=_style, swatch=lambda row: colour_of(row.style)),
+        frame_column("Percentile\n(90% interval)", "percentile", "{:.0f}", 104, wording=rank_text),
+    ]
+
+
+def _group_columns() -> list[Column]:
+    def rate(row: Any) -> str:
+        return rate_text(row.episodes_per_100km, row.rate_low, row.rate_high)
+
+    return [
+        frame_column("Trips", "trips", "{:,}", 60),
+        *_verdict_columns(),
+        frame_column(
+            "Episodes per 100 km\n(90% interval)", "episodes_per_100km", "{:.1f}", 150, wording=rate
+        ),
+    ]
+
+
+def _style(row: Any) -> str:
+    return row.style if row.style in STYLE_NAMES else "not ranked"
+
+
+def _trip_name(row: Any) -> str:
+    return f"⚠ {row.trip} (file {row.file_problem})" if isinstance(row.file_problem, str) else row.trip
+
+
+def _driver_name(row: Any) -> str:
+    return f"{row.driver}  ⚠" if row.why else row.driver
+
+
+def _workload(row: Any) -> str:
+    return f"{'* ' * bool(_caveat(row))}{share_text(row.high_workload_share)}"
+
+
+def _caveat(row: Any) -> str:
+    return row.workload_caveat if isinstance(row.workload_caveat, str) else ""

@@ -60,7 +60,7 @@ def test_every_table_follows_the_selection(study, selection, trips, undated):
     )
     assert fleet.by("week").trips.sum() == len(set(trips) - {"c"})
     assert fleet.by("tag").trips.sum() == len(set(trips) - {"a"})
-    assert fleet.attention.index.tolist() == ["Ann"] * ("a" in trips)
+    assert fleet.attention.index.tolist() == [], "one emergency stop is no habit"
 
 
 def test_an_empty_study_has_empty_tables(tmp_path):

@@ -6,7 +6,6 @@ import pytest
 from roadjury.engine.simulate.drives import simulate_drive, write_plain_csv
 from roadjury.engine.workload.ratings import Ratings
 from roadjury.sessions.study import Study
-from roadjury.sessions.trips.copies import copies
 from roadjury.sessions.trips.log_files import ImportRequest, import_file
 from roadjury.sessions.trips.relinking import find_moved, relink
 from roadjury.sessions.workload.store import RECORDED
@@ -47,7 +46,7 @@ def test_a_log_that_has_grown_stays_one_trip(study, log):
     rate(study, *add(study, log))
     log.write_text(whole)
     add(study, log)
-    assert (trips(study), study.trips.rated_ids()) == ([(1, 300, None)], {1})
+    assert (trips(study), set(study.workload.rated_ids())) == ([(1, 300, None)], {1})
 
 
 @pytest.mark.parametrize(
@@ -68,7 +67,7 @@ def test_another_drive_under_the_same_name_takes_no_trip_and_no_ratings(
     write_plain_csv(simulate_drive(2, 200), log)
     for _ in range(2):
         add(study, log, renew_only=renew_only)
-        assert (trips(study), study.trips.rated_ids()) == (expected, {1} if is_rated else set())
+        assert (trips(study), set(study.workload.rated_ids())) == (expected, {1} if is_rated else set())
 
 
 @pytest.mark.parametrize("renew_only", [False, True])
@@ -91,7 +90,7 @@ def test_of_identical_logs_the_one_worked_on_is_the_original(study, log):
         (lambda: rate(study, 2), {1, 3}),
     ):
         work()
-        assert {record.id for record in copies(store.records(), store.rated_ids())} == repeated
+        assert {record.id for record in store.copies()} == repeated
 
 
 @pytest.mark.parametrize("renew_only", [False, True])

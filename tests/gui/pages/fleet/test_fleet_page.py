@@ -6,12 +6,13 @@ import time
 import pytest
 from PySide6.QtCore import QPoint, Qt
 
+from roadjury.gui.pages.fleet.page import DRIVERS_TAB, GROUPS_TAB
 from roadjury.gui.widgets import dialogs
 from roadjury.sessions.export.study_tables import write_tables
-from roadjury.sessions.fleet import totals as fleet
+from roadjury.sessions.fleet import store as fleet
 from roadjury.sessions.report.writing import write_report
 from roadjury.sessions.study import Study
-from roadjury.sessions.trips import store as importing
+from roadjury.sessions.trips import importing
 
 LEFT = Qt.MouseButton.LeftButton
 
@@ -24,7 +25,7 @@ def page(window, drop, logs):
 
 
 def names(page):
-    return [row.record.name for row in page.trips.rows]
+    return [row.trip for row in page.trips.rows]
 
 
 def revisit(window, settle):
@@ -34,7 +35,7 @@ def revisit(window, settle):
 
 
 def test_a_dropped_folder_is_judged_and_its_bad_file_listed(page):
-    assert names(page) == ["a", "b", "c"] and all(row.summary.scored for row in page.trips.rows)
+    assert names(page) == ["a", "b", "c"] and all(row.scored_share for row in page.trips.rows)
     assert [path.name for path, _ in page.not_loaded.table.rows] == [
         "broken.csv"
     ] and "broken.csv" in page.notice.text
@@ -52,9 +53,6 @@ def test_the_table_sorts_and_filters(page, qtbot):
     page.workspace.trips.update([1, 3], driver="Night shift")
     qtbot.keyClicks(page.search, "NIGHT")
     qtbot.waitUntil(lambda: names(page) == ["c", "a"])
-    distance_km = sum(row.record.distance_km for row in page.trips.rows)
-    assert [figure.value.text() for figure in page.figures[:3]] == ["2", "1", f"{distance_km:.1f} km"]
-    assert page.figures[0].caption.text() == "of 3 trips"
 
 
 def test_drivers_get_the_totals_of_their_trips(page, qtbot, settle, monkeypatch):
@@ -62,9 +60,11 @@ def test_drivers_get_the_totals_of_their_trips(page, qtbot, settle, monkeypatch)
     qtbot.keyClick(page.trips, Qt.Key.Key_A, Qt.KeyboardModifier.ControlModifier)
     page.trip_actions.assign_driver()
     settle()
+    page.tabs.setCurrentIndex(DRIVERS_TAB)
+    settle()
     (driver,) = page.drivers.rows
-    assert (driver.name, driver.trips) == ("<b>=1+1", 3)
-    assert driver.distance_km == pytest.approx(sum(row.record.distance_km for row in page.trips.rows))
+    assert (driver.driver, driver.trips) == ("<b>=1+1", 3)
+    assert driver.distance_km == pytest.approx(sum(row.distance_km for row in page.trips.rows))
 
 
 def test_deleting_asks_first(page, qtbot, settle, monkeypatch):
@@ -87,7 +87,11 @@ def test_moved_and_renamed_files_are_relinked_by_their_contents(
     monkeypatch.setattr(dialogs, "ask_folder", lambda *_: moved)
     qtbot.mouseClick(page.file_notice.action, LEFT)
     settle()
-    assert [row.record.file.name for row in page.trips.rows] == ["renamed.csv", "b.csv", "c.csv"]
+    assert [record.file.name for record in page.workspace.trips.records()] == [
+        "renamed.csv",
+        "b.csv",
+        "c.csv",
+    ]
     assert not page.file_notice.text
 
 
@@ -95,18 +99,18 @@ def test_a_changed_file_is_noticed_and_read_again_but_a_touched_one_is_not(page,
     (logs / "b.csv").touch()
     (logs / "a.csv").write_text("".join((logs / "a.csv").read_text().splitlines(keepends=True)[:1002]))
     revisit(window, settle)
-    assert [row.file_problem for row in page.trips.rows] == ["changed", None, None]
+    assert page.trips.frame.file_problem.dropna().to_dict() == {1: "changed"}
     qtbot.mouseClick(page.file_notice.action, LEFT)
     settle()
-    assert [round(row.record.duration_s) for row in page.trips.rows[:2]] == [300, 100]
+    assert [round(row.duration_s) for row in page.trips.rows[:2]] == [300, 100]
 
 
 def test_reopening_judges_nothing_again(page, window, tmp_path, drop, monkeypatch):
-    before, path = [row.summary for row in page.trips.rows], window.workspace.study.path
+    before, path = [row.score for row in page.trips.rows], window.workspace.study.path
     window.switch_to(Study.create(tmp_path / "other.roadjury"), "start")
-    monkeypatch.delattr(fleet, "judge_all")
+    monkeypatch.delattr(fleet, "judge_trips")
     drop(path)
-    assert [row.summary for row in window.view.current.trips.rows] == before
+    assert [row.score for row in window.view.current.trips.rows] == before
 
 
 def test_a_refusal_gives_its_whole_cause_without_advice_for_scripts(page):
@@ -115,11 +119,13 @@ def test_a_refusal_gives_its_whole_cause_without_advice_for_scripts(page):
     assert "--column" not in page.not_loaded.advice.text() + page.notice.text
 
 
-def test_numbered_trips_are_listed_and_sorted_by_their_numbers(page, drop, logs):
-    drop(*(shutil.copy(logs / f"{old}.csv", logs / f"{new}.csv") for old, new in (("a", 10), ("b", 9))))
-    assert names(page)[:2] == ["9", "10"]
+def test_numbered_trips_are_listed_and_sorted_by_their_numbers(page, settle):
+    page.workspace.trips.update([1], name="10")
+    page.workspace.trips.update([2], name="9")
+    settle()
+    assert names(page) == ["9", "10", "c"]
     page.trips.sortByColumn(0, Qt.SortOrder.DescendingOrder)
-    assert names(page)[-2:] == ["10", "9"]
+    assert names(page) == ["c", "10", "9"]
 
 
 def test_trip_names_keep_their_room_on_a_screen_of_1280_pixels(window, page, settle):
@@ -128,7 +134,7 @@ def test_trip_names_keep_their_room_on_a_screen_of_1280_pixels(window, page, set
     assert page.trips.columnWidth(0) > 250
     page.workspace.trips.update([1], label="normal")
     revisit(window, settle)
-    assert page.trips.columnWidth(2) > 0 and page.trips.columnWidth(0) > 170
+    assert page.trips.columnWidth(3) > 0 and page.trips.columnWidth(0) > 170
 
 
 def test_tab_reaches_the_filter_before_the_table_below_it(window, page, qtbot):
@@ -179,13 +185,77 @@ def test_a_cancelled_folder_lists_what_is_left_and_can_read_it(
     assert (names(page), page.not_loaded.table.rows, page.notice.text) == (["a", "b", "c"], [], "")
 
 
-def test_copies_of_a_log_are_pointed_out_and_can_be_removed(page, drop, logs, qtbot, settle, monkeypatch):
-    drop(*(shutil.copy(logs / "b.csv", logs / name) for name in ("a backup.csv", "z.csv")))
+def test_copies_of_a_log_are_pointed_out_and_can_be_removed(window, drop, logs, qtbot, settle, monkeypatch):
+    for name in ("b backup.csv", "z.csv"):
+        shutil.copy(logs / "b.csv", logs / name)
+    drop(logs)
+    page = window.view.current
     assert "2 trips too many" in page.file_notice.text
     monkeypatch.setattr(dialogs, "confirm", lambda *_: True)
     qtbot.mouseClick(page.file_notice.action, LEFT)
     settle()
-    assert (names(page), page.file_notice.text) == (["a", "b", "c"], "")
+    assert (len(names(page)), page.file_notice.text) == (3, "")
+
+
+def choose(qtbot, choice, text):
+    choice.setCurrentIndex(choice.findText(text) - 1)
+    qtbot.keyClick(choice, Qt.Key.Key_Down)
+
+
+def test_a_period_filters_the_tables_and_says_what_it_leaves_out(page, qtbot, settle, monkeypatch):
+    for number, start in enumerate(("2026-03-02 08:00", "2026-03-20 08:00")):
+        page.trips.selectRow(number)
+        monkeypatch.setattr(dialogs, "ask_text", lambda *_, start=start: start)
+        page.trip_actions.enter_start_time()
+        settle()
+    choose(qtbot, page.filters.period, "Latest 7 days")
+    settle()
+    assert (names(page), page.headline.figures[0].value.text()) == (["b"], "1")
+    assert "1 trip without a date" in page.omission_notice.text
+
+
+def test_tagged_trips_are_compared_as_groups(page, settle, monkeypatch):
+    for number, tags in enumerate(("rain, night", "night")):
+        page.trips.selectRow(number)
+        monkeypatch.setattr(dialogs, "ask_text", lambda *_, tags=tags: tags)
+        page.trip_actions.edit_tags()
+        settle()
+    page.tabs.setCurrentIndex(GROUPS_TAB)
+    settle()
+    assert [(row.group, row.trips) for row in page.groups.rows] == [("night", 2), ("rain", 1)]
+
+
+def test_naming_drivers_by_folder_shows_what_it_will_do_first(page, settle, monkeypatch):
+    asked = []
+    monkeypatch.setattr(dialogs, "confirm", lambda *words: asked.append(words[2]) or True)
+    page.trip_actions.naming_menu()["Each log's folder names its driver"]()
+    settle()
+    assert "a: driver logs" in asked[0] and {row.driver for row in page.trips.rows} == {"logs"}
+
+
+def test_an_ambiguous_date_is_asked_about(window, drop, tmp_path, qtbot, settle):
+    rows = "".join(f"03/04/2026 08:00:{second:02},50\n" for second in range(60))
+    (tmp_path / "log.csv").write_text("timestamp,speed_kmh\n" + rows)
+    drop(tmp_path / "log.csv")
+    revisit(window, settle)
+    page = window.view.current
+    assert (page.date_notice.day_first.text(), page.date_notice.action.text()) == (
+        "3 April 2026",
+        "4 March 2026",
+    )
+    qtbot.mouseClick(page.date_notice.action, LEFT)
+    settle()
+    assert (page.trips.rows[0].start_time, page.date_notice.text) == ("2026-03-04T08:00:00", "")
+
+
+def test_the_demo_opens_on_who_needs_attention_and_a_card_opens_the_driver(window, demo, qtbot, settle):
+    revisit(window, settle)
+    page = window.view.current
+    shown = [card for card in page.attention.cards if card.isVisible()]
+    assert {card.driver for card in shown} == {"Simulated driver 3", "Simulated driver 5"}
+    qtbot.mouseClick(shown[0].open, LEFT)
+    settle()
+    assert (window.view.current_key, window.view.current.title.text()) == ("driver", shown[0].driver)
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such names")

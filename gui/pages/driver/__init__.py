@@ -1,0 +1,1 @@
+"""The Driver page: one driver, week by week, and whether coaching helped."""
