@@ -8,11 +8,14 @@ from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 from typing import Any, Generic, TypeVar
 
+from roadjury.engine.batch_cluster import connect
 from roadjury.engine.cores import usable_cores
 from roadjury.engine.errors import InputError
+from roadjury.engine.messages import Message
 from roadjury.engine.progress import Progress, ignore_progress
 
 Item = TypeVar("Item")
@@ -21,6 +24,7 @@ Result = TypeVar("Result")
 _WORKER_START_S = 0.5
 """About what a worker needs to start. Less work than twice this is quicker without any."""
 _CHUNK_S = 0.1
+_CANCEL_CHECK_S = 0.05
 _MOST_WORKERS = 61
 """Windows allows no more."""
 
@@ -71,23 +75,14 @@ def run_batch(
 def run_on_cluster(
     function: Callable[[Item], Result], items: Sequence[Item], scheduler: str
 ) -> Iterator[Outcome[Item, Result]]:
-    """As `run_batch`, on Dask workers that have RoadJury and see the files under the same paths."""
-    try:
-        from distributed import Client, as_completed
-    except ImportError as error:
-        raise InputError("--scheduler needs Dask: install RoadJury with its 'cluster' extra") from error
-    try:
-        client = Client(scheduler, timeout=10)
-    except (OSError, ValueError) as error:
-        raise InputError(f"{scheduler}: no Dask scheduler answers there ({error})") from error
+    """As `run_batch`, on Dask workers that have RoadJury and see the files under the same paths.
 
-    with client:
-        tasks = {client.submit(_attempt, function, [entry], pure=False): entry for entry in enumerate(items)}
-        for task in as_completed(tasks):
-            if task.status == "finished":
-                yield from task.result()
-            else:
-                yield _failure(*tasks[task], f"the cluster could not read it ({task.exception()})")
+    A cluster that is not ready is refused. If it fails later, each unfinished item gets an error.
+    """
+    with connect(scheduler) as cluster:
+        entries = list(enumerate(items))
+        for at, result in cluster.map(partial(_attempt, function), [[entry] for entry in entries]):
+            yield _failure(*entries[at], result) if isinstance(result, Message) else result[0]
 
 
 def _attempt(function: Callable[[Any], Any], entries: list[tuple[int, Any]]) -> list[Outcome]:
@@ -99,7 +94,8 @@ def _attempt(function: Callable[[Any], Any], entries: list[tuple[int, Any]]) -> 
             outcomes.append(Outcome(index, item, error=error))
         except Exception as error:
             logging.getLogger(__name__).info("Unexpected error on %s", item, exc_info=True)
-            outcomes.append(_failure(index, item, f"could not be read ({type(error).__name__}: {error})"))
+            cause = Message("batch.failed", kind=type(error).__name__, reason=error)
+            outcomes.append(_failure(index, item, cause))
     return outcomes
 
 
@@ -109,8 +105,8 @@ def _give_way() -> None:
         os.nice(10)
 
 
-def _failure(index: int, item: Any, cause: str) -> Outcome:
-    return Outcome(index, item, error=InputError(f"{item}: {cause}"))
+def _failure(index: int, item: Any, cause: Message) -> Outcome:
+    return Outcome(index, item, error=InputError(cause, item))
 
 
 def _on_processes(
@@ -122,7 +118,7 @@ def _on_processes(
         # One file can kill a worker, by exhausting memory say. Alone, it takes no others with it.
         while suspects:
             for entry in (yield from _until_a_worker_dies(function, suspects, 1, 1)):
-                yield _failure(*entry, "reading it crashed; it may be damaged or too large")
+                yield _failure(*entry, Message("batch.crashed"))
 
 
 def _until_a_worker_dies(
@@ -130,10 +126,13 @@ def _until_a_worker_dies(
 ) -> Generator[Outcome | None, None, deque[tuple[int, Any]]]:
     """Returns the entries that were under way when one did."""
     import multiprocessing
-    from concurrent.futures import ProcessPoolExecutor
 
-    # Forking a process that has threads, as the window does, can deadlock.
-    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _give_way)
+    import loky
+
+    # loky cannot start its own kind of worker from a frozen program. Both kinds start afresh, since
+    # forking a process that has threads, as the window does, can deadlock.
+    context = multiprocessing.get_context("spawn") if getattr(sys, "frozen", False) else None
+    pool = loky.ProcessPoolExecutor(workers, context=context, initializer=_give_way)
     running: dict[Future, list[tuple[int, Any]]] = {}
     try:
         while waiting or running:
@@ -142,15 +141,12 @@ def _until_a_worker_dies(
                 running[pool.submit(_attempt, function, entries)] = entries
                 for _ in entries:
                     waiting.popleft()
-            for future in wait(running, timeout=0.05, return_when=FIRST_COMPLETED).done:
+            for future in wait(running, timeout=_CANCEL_CHECK_S, return_when=FIRST_COMPLETED).done:
                 yield from future.result()
                 del running[future]
             yield None
     except BrokenExecutor:
         return deque(entry for entries in running.values() for entry in entries)
     finally:
-        if running:
-            for process in list(pool._processes.values()):  # No public way before Python 3.14.
-                process.terminate()
-        pool.shutdown(cancel_futures=True)
+        pool.shutdown(kill_workers=bool(running))
     return deque()

@@ -15,6 +15,7 @@ from roadjury.engine.simulate.samples import write_sample
 from roadjury.engine.style.profile import load_profile
 from roadjury.engine.style.verdicts import Jury, judge
 from roadjury.engine.trips.loading import load_trips
+from roadjury.engine.trips.trip import ReadOptions
 from roadjury.sessions.panel.judgements import Answer, Kind
 from roadjury.sessions.panel.packs import Pack, export_pack, merge_packs, read_returned_pack
 from roadjury.sessions.panel.rating_import import read_panel
@@ -29,8 +30,8 @@ class Target(NamedTuple):
     read: Callable[[Path], object]
 
 
-def _read_trips(path: Path) -> None:
-    for trip in load_trips(path):
+def _read_trips(path: Path, options: ReadOptions | None = None) -> None:
+    for trip in load_trips(path, options or ReadOptions()):
         for channel in trip.channels.values():
             assert len(channel.time_s) == len(channel.values) > 0
             assert np.isfinite(channel.values).all() and (np.diff(channel.time_s) > 0).all()
@@ -68,6 +69,18 @@ def other_logs(folder: Path) -> Target:
     return Target(
         _written(folder, "GPX", "NMEA", "JSON", "gzip", "Excel", "Parquet", "MDF"), ".log", _read_trips
     )
+
+
+def device_logs(folder: Path) -> Target:
+    kinds = ("GeoJSON", "WKT", "name-and-value JSON", "GnssLogger", "KML", "SUMO", "FIT", "ROS bag")
+    [mcap] = write_sample(simulate_drive(2, 120, rate_hz=2), "MCAP", folder).glob("*.mcap")
+    return Target([*_written(folder, *kinds), mcap.read_bytes()], ".log", _read_trips)
+
+
+def can_logs(folder: Path) -> Target:
+    seeds = _written(folder, "candump", "ASC", "BLF")
+    options = ReadOptions(dbc=tuple(folder.glob("*.dbc")))
+    return Target(seeds, ".log", lambda path: _read_trips(path, options))
 
 
 def rating_tables(folder: Path) -> Target:
@@ -115,4 +128,7 @@ def packs(folder: Path) -> Target:
     return Target([pack_path.read_bytes()], ".rjpack", merge)
 
 
-TARGETS = {make.__name__: make for make in (trip_tables, vbo, other_logs, rating_tables, profiles, packs)}
+TARGETS = {
+    make.__name__: make
+    for make in (trip_tables, vbo, other_logs, device_logs, can_logs, rating_tables, profiles, packs)
+}

@@ -128,7 +128,7 @@ class DelimitedTable(Table):
             text[:end] if cut_off else text,
             [places[at] for at in numbers],
             [places[at] for at in texts],
-            len(self.names),
+            len(self._header or self.names),
         )
         long_rows = int(np.count_nonzero(too_long))
         table = table.filter(~too_long) if long_rows else table

@@ -3,6 +3,7 @@
 import gzip
 import json
 import shutil
+import struct
 from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
 from functools import reduce
@@ -21,6 +22,7 @@ _ORIGIN_DEG = (48.0, 9.0)
 _METRES_PER_DEGREE = (111_190, 74_625)
 """North and east, at the origin."""
 _KMH_PER_KNOT = 1.852
+_CAN_ID, _DBC_NAME = 256, "bus.dbc"
 _DBC = """VERSION ""
 BU_: Car
 BO_ 256 Motion: 8 Car
@@ -37,7 +39,7 @@ class _Fix(NamedTuple):
 
 
 def write_sample(drive: Drive, kind: str, folder: Path) -> Path:
-    """`kind` is a key of `SAMPLES`. Returns the file, or for a phone's export the folder."""
+    """`kind` is a key of `SAMPLES`. Returns the file, or for an export or a ROS 2 bag the folder."""
     name, write = SAMPLES[kind]
     write(drive, folder / name)
     return folder / name
@@ -100,28 +102,85 @@ def _write_mdf(drive: Drive, path: Path) -> None:
         log.save(path, overwrite=True, compression=2)
 
 
-def _write_can(drive: Drive, path: Path) -> None:
-    from asammdf import MDF, Signal, Source
+def _can_payloads(drive: Drive, dbc: Path) -> list[bytes]:
+    """A frame's data for each speed. The DBC file that describes them is written too."""
+    dbc.write_text(_DBC, "ascii")
+    return [
+        round(speed * KMH_PER_MS * 100).to_bytes(8, "little")
+        for speed in drive.logged[Role.SPEED].clip(0).tolist()
+    ]
 
-    payload = (drive.logged[Role.SPEED] * KMH_PER_MS * 100).round().astype("<u8").view("u1").reshape(-1, 8)
-    fields: dict[str, tuple[str, Any]] = {
-        "BusChannel": ("u1", 1),
-        "ID": ("<u4", 256),
-        "IDE": ("u1", 0),
-        "DLC": ("u1", 8),
-        "DataLength": ("u1", 8),
-        "DataBytes": ("(8,)u1", payload),
-    }
-    frames = np.zeros(len(payload), [(f"CAN_DataFrame.{name}", kind) for name, (kind, _) in fields.items()])
-    for name, (_, value) in fields.items():
-        frames[f"CAN_DataFrame.{name}"] = value
-    bus = Source("CAN1", "CAN1", "", Source.SOURCE_BUS, Source.BUS_TYPE_CAN)
-    with MDF() as log:
-        log.append([Signal(frames, drive.time_s, name="CAN_DataFrame", source=bus)], acq_source=bus)
-        group: Any = log.groups[0].channel_group
-        group.flags |= 2  # The group holds bus events.
+
+def _write_can_mdf(drive: Drive, path: Path) -> None:
+    from roadjury.engine.io.formats.can_logs import frames_as_mdf
+
+    payloads = _can_payloads(drive, path.with_name(_DBC_NAME))
+    with frames_as_mdf(drive.time_s, [(1, _CAN_ID, False, data) for data in payloads]) as log:
         log.save(path, overwrite=True)
-    path.with_suffix(".dbc").write_text(_DBC, "ascii")
+
+
+def _write_can_log(drive: Drive, path: Path) -> None:
+    """python-can chooses candump, ASC or BLF by the file's name."""
+    import can
+
+    with can.Logger(path) as log:
+        for fix, data in zip(_fixes(drive), _can_payloads(drive, path.with_name(_DBC_NAME)), strict=True):
+            log(can.Message(fix.time.timestamp(), _CAN_ID, is_extended_id=False, channel=0, data=data))
+
+
+def _write_fit(drive: Drive, path: Path) -> None:
+    """Record messages of a time, a position and a speed. FIT counts whole seconds from the end of 1989."""
+    from fitdecode.utils import compute_crc
+
+    fields = ((253, 4, 0x86), (0, 4, 0x85), (1, 4, 0x85), (6, 2, 0x84))
+    body = struct.pack("<BBBHB", 0x40, 0, 0, 20, len(fields)) + bytes(
+        each for field in fields for each in field
+    )
+    for fix in _fixes(drive):
+        if not fix.time.microsecond:
+            angles = (round(angle / 180 * 2**31) for angle in (fix.latitude, fix.longitude))
+            seconds = round((fix.time - datetime(1989, 12, 31, tzinfo=UTC)).total_seconds())
+            body += struct.pack("<BIiiH", 0, seconds, *angles, round(abs(fix.speed_kmh) / KMH_PER_MS * 1000))
+    data = struct.pack("<BBHI4s", 12, 0x10, 2100, len(body), b".FIT") + body
+    path.write_bytes(data + struct.pack("<H", compute_crc(data)))
+
+
+def _write_bag(drive: Drive, path: Path) -> None:
+    """NavSatFix messages in a ROS 1 bag, or in a ROS 2 bag's folder whose storage is MCAP."""
+    from rosbags import rosbag1, rosbag2
+    from rosbags.typesys import Stores, get_typestore
+
+    is_ros1, name = path.suffix == ".bag", "sensor_msgs/msg/NavSatFix"
+    store = get_typestore(Stores.ROS1_NOETIC if is_ros1 else Stores.ROS2_HUMBLE)
+    types: dict[str, Any] = store.types
+    bag: Any = (
+        rosbag1.Writer(path)
+        if is_ros1
+        else rosbag2.Writer(path, version=9, storage_plugin=rosbag2.StoragePlugin.MCAP)
+    )
+    with bag:
+        connection = bag.add_connection("/gps/fix", name, typestore=store)
+        for fix in _fixes(drive):
+            time_ns = round(fix.time.timestamp() * 1e6) * 1000
+            stamp = types["builtin_interfaces/msg/Time"](*divmod(time_ns, 10**9))
+            header = types["std_msgs/msg/Header"](*[0] * is_ros1, stamp, "gps")
+            status = types["sensor_msgs/msg/NavSatStatus"](0, 1)
+            message = types[name](header, status, fix.latitude, fix.longitude, 0.0, np.zeros(9), 0)
+            bag.write(
+                connection, time_ns, (store.serialize_ros1 if is_ros1 else store.serialize_cdr)(message, name)
+            )
+
+
+def _write_geojson(drive: Drive, path: Path) -> None:
+    features = [
+        {
+            "type": "Feature",
+            "geometry": {"type": "Point", "coordinates": [fix.longitude, fix.latitude]},
+            "properties": {"time": _stamp(fix), "speed": {"value": fix.speed_kmh, "unit": "km/h"}},
+        }
+        for fix in _fixes(drive)
+    ]
+    path.write_text(json.dumps({"type": "FeatureCollection", "features": features}), "utf-8")
 
 
 def _write_phone_export(drive: Drive, folder: Path) -> None:
@@ -176,6 +235,17 @@ _write_vbo = _text(
     ),
 )
 _write_obd = _text("SECONDS;PID;VALUE;UNITS", lambda fix: f"{fix.time_s};Vehicle speed;{fix.speed_kmh};km/h")
+_write_wkt = _text("time,place", lambda fix: f"{_stamp(fix)},POINT({fix.longitude} {fix.latitude})")
+_write_readings = _text(
+    "", lambda fix: json.dumps({"name": "speed", "value": fix.speed_kmh, "unit": "km/h", "time": _stamp(fix)})
+)
+_write_gnss_log = _text(
+    "# Fix,Provider,LatitudeDegrees,LongitudeDegrees,SpeedMps,UnixTimeMillis\n#",
+    lambda fix: (
+        f"Fix,GPS,{fix.latitude},{fix.longitude},{fix.speed_kmh / KMH_PER_MS:.3f},"
+        f"{fix.time.timestamp() * 1000:.0f}"
+    ),
+)
 
 SAMPLES: dict[str, tuple[str, Callable[[Drive, Path], object]]] = {
     "CSV": ("plain.csv", write_plain_csv),
@@ -191,7 +261,17 @@ SAMPLES: dict[str, tuple[str, Callable[[Drive, Path], object]]] = {
     "NMEA": ("receiver.nmea", _text("", _nmea_sentence)),
     "VBO": ("racelogic.vbo", _write_vbo),
     "MDF": ("signals.mf4", _write_mdf),
-    "raw CAN": ("bus.mf4", _write_can),
+    "raw CAN": ("bus.mf4", _write_can_mdf),
+    "candump": ("candump.log", _write_can_log),
+    "ASC": ("vector text.asc", _write_can_log),
+    "BLF": ("vector binary.blf", _write_can_log),
+    "FIT": ("garmin.fit", _write_fit),
+    "ROS bag": ("robot.bag", _write_bag),
+    "MCAP": ("ros2", _write_bag),
+    "GeoJSON": ("points.geojson", _write_geojson),
+    "WKT": ("well known.csv", _write_wkt),
+    "name-and-value JSON": ("readings.json", _write_readings),
+    "GnssLogger": ("gnss_log.txt", _write_gnss_log),
     "phone export": ("phone", _write_phone_export),
     "zip": ("zipped phone.zip", _write_zip),
     "gzip": ("packed.csv.gz", _write_gzip),

@@ -11,7 +11,7 @@ from roadjury.engine.io.table import Table
 from roadjury.engine.io.text import Head, Opener, read_blocks
 from roadjury.engine.messages import Message
 
-_HEADER = re.compile(r"^#\s*((Fix|Accel|Gyro),[^\r\n]+)", re.MULTILINE)
+_HEADER = re.compile(r"^# *((Fix|Accel|Gyro),[^\r\n]+)", re.MULTILINE)
 _ROW = re.compile(r"^(?:Fix|Accel|Gyro),.*\n?", re.MULTILINE)
 _PROVIDERS = ("GPS", "FLP", "FUSED")
 """Best first: the receiver's own fixes, then those fused with other sensors. Mixed, they make a zigzag."""
@@ -20,7 +20,7 @@ _LEAST_SHARE = 0.5
 
 
 def is_gnss_log(text: str) -> bool:
-    return text.lstrip().startswith("#") and re.search(r"(?m)^#\s*Fix,Provider,", text) is not None
+    return text.lstrip().startswith("#") and re.search(r"(?m)^# *Fix,Provider,", text) is not None
 
 
 def read_gnss_log(source: str, opener: Opener, head: Head) -> list[Table]:

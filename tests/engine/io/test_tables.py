@@ -149,3 +149,44 @@ def test_parquet_times_read_as_seconds(tmp_path):
 @pytest.mark.parametrize("word", ["−6.85", "°", "µT", "m/s²", "Łódź", "速度", "Скорость"])
 def test_utf8_is_recognised_from_a_single_word(word, table):
     assert table("a,b\n" + f"1.5,{word}\n" * 50).rows[0].cells[1] == word
+
+
+@pytest.mark.parametrize("count", [8, 3000])
+@pytest.mark.parametrize(
+    ("note", "lost"),
+    [
+        ('17" wheel', 0),
+        ('"never closed', 0),
+        ('"two\nlines"', 0),
+        ('"a, b"', 0),
+        (' "a, b"', 0),
+        ("x,,", 0),
+        ("x,y", 2),
+    ],
+)
+def test_an_odd_cell_costs_no_other_row_in_a_file_of_any_size(count, note, lost, table):
+    lines = [f"{n},{n}.5,ok" for n in range(count)]
+    lines[-5], lines[-3], lines[-2] = f"{count - 5},1.5,{note}", f"{count - 3},1.5,{note}", f"{count - 2},1.5"
+    opened = table("\n".join(["time,speed,note", *lines, ""]))
+    read = opened.read([0, 1])
+    assert read.frame[0].tolist() == [n for n in range(count) if not (lost and count - n in (3, 5))]
+    assert read.broken_rows == lost
+    if not lost:
+        assert [int(row.cells[0]) for row in opened.rows] == list(range(count))
+        assert opened.rows[-1].number == count + 1 + 2 * note.count("\n")
+
+
+@pytest.mark.parametrize("blank_rows", [3, 450, 900])
+def test_first_rows_without_values_are_not_the_header(blank_rows, table):
+    opened = table("time,speed,lat\n" + "-,-,-\n" * blank_rows + "1,2.5,3\n" * 20)
+    assert opened.names == ("time", "speed", "lat")
+    assert opened.read([1]).frame[1].sum() == 50
+
+
+def test_semicolons_within_a_cell_are_not_the_separator(table):
+    assert table("n,speed,satellites\n" + "1,2.5,#01-21;#05-25;#07-27;#13-33\n" * 9).names[1] == "speed"
+
+
+def test_a_row_that_padding_cut_short_is_counted_and_left_out(table):
+    read = table("a,b\n" + "1,22.5\n" * 200 + "2,2" + "\0" * 4000 + "3,22.5\n").read([1])
+    assert (set(read.frame[1]), read.length, read.broken_rows) == ({22.5}, 201, 1)
