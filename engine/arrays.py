@@ -14,7 +14,8 @@ def steps(values: np.ndarray) -> np.ndarray:
 
 def large_steps(values: Floats | Ints, least: float) -> Ints:
     """The rows after which the value changes by more than `least`, either way."""
-    return np.flatnonzero(np.abs(steps(values)) > least)
+    changes = steps(values)
+    return np.flatnonzero((changes > least) | (changes < -least))
 
 
 def runs(mask: Bools) -> tuple[Ints, Ints]:

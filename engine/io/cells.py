@@ -15,13 +15,14 @@ from roadjury.engine.arrays import Bools, Floats, Ints
 
 Texts: TypeAlias = pd.Series
 """A column of the `str` type, in which a missing cell is an empty text."""
+TEXT = pd.StringDtype(na_value=np.nan)
 
 _BLANKS = ("", "-", "--", "---", "?", "∞", "-∞", "n/a", "#n/a", "na", "nan", "null", "none", "inf", "-inf")
 BLANKS = frozenset(form for blank in _BLANKS for form in (blank, blank.upper(), blank.title(), "NaN"))
 """How loggers and spreadsheets write "no value"."""
 
 _LONGEST_NUMBER = 64
-_TRIAL_CELLS = 20
+_MANY_CELLS, _TRIAL_CELLS = 1000, 20
 """Arrow is slow to fail on many cells, so a conversion is first tried on these."""
 _GROUPING_MARKS = "[\\s\xa0\u2009\u202f'’]"
 _NUMBER = r"^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$"
@@ -60,6 +61,8 @@ def decimal_mark(cells: Iterable[str]) -> str | None:
 
 def to_texts(cells: Sequence[str] | pd.Series) -> Texts:
     """The cells as a column of text. Whole numbers are written without decimals."""
+    if isinstance(cells, pd.Series) and cells.dtype == TEXT and not cells.hasnans:
+        return cells
     if isinstance(cells, pd.Series) and cells.dtype.kind == "f":
         return cells.astype("str").str.removesuffix(".0").fillna("")
     return pd.Series(cells, dtype="str").fillna("")
@@ -94,8 +97,9 @@ def _parse_filled(texts: Texts, mark: str | None) -> Floats:
 
 def cast(texts: Texts, kind: pa.DataType) -> np.ndarray:
     """The cells as numbers or timestamps. Raises `ArrowInvalid` unless every cell is one."""
-    cells = pa.array(texts)
-    cells[:_TRIAL_CELLS].cast(kind)
+    cells = pa.array(texts.array)
+    if len(cells) > _MANY_CELLS:
+        cells[:_TRIAL_CELLS].cast(kind)
     return cells.cast(kind).to_numpy(zero_copy_only=False)
 
 
@@ -114,16 +118,29 @@ def count_unreadable(texts: Texts, numbers: Floats) -> int:
 
 def matches(texts: Texts, pattern: str) -> Bools:
     """Which cells contain the regular expression, in RE2's syntax."""
-    return pc.match_substring_regex(pa.array(texts), pattern).to_numpy(zero_copy_only=False)
+    return pc.match_substring_regex(pa.array(texts.array), pattern).to_numpy(zero_copy_only=False)
 
 
 def extract(texts: Texts, pattern: str) -> pd.DataFrame:
     """A column for each named group of the expression. They are empty where a cell does not match."""
-    groups = pc.extract_regex(pa.array(texts), pattern)
+    groups = pc.extract_regex(pa.array(texts.array), pattern)
     parts = {
         field.name: part.fill_null("") for field, part in zip(groups.type, groups.flatten(), strict=True)
     }
     return pa.table(parts).to_pandas()
+
+
+def split_labels(texts: Texts, separator: str, count: int) -> list[tuple[Ints, Texts]]:
+    """The first `count` parts of each cell, of which the last holds the rest; empty where there are fewer.
+
+    Each part comes as an index for every cell into its distinct texts, and those texts.
+    """
+    parts = pc.split_pattern(pa.array(texts.array), separator, max_splits=count - 1)
+    whole = pc.equal(pc.list_value_length(parts), count)
+    if not pc.all(whole).as_py():
+        parts = pc.if_else(whole, parts, pa.scalar([""] * count, parts.type))
+    encoded = (pd.factorize(pd.array(pc.list_element(parts, at), TEXT)) for at in range(count))
+    return [(codes, pd.Series(distinct)) for codes, distinct in encoded]
 
 
 def to_labels(texts: Texts) -> tuple[Ints, list[str]]:

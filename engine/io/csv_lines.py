@@ -111,7 +111,7 @@ class LineParser(NamedTuple):
         data = text.encode(errors="replace")
         letters = np.frombuffer(b"\n" + data + b"\n", np.uint8)
         line_ends = np.flatnonzero(letters == ord("\n"))
-        if np.isin(letters[line_ends[:-1] + 1], list(f"{self.separator} \t".encode())).any():
+        if any(letter in letters[line_ends[:-1] + 1].tobytes() for letter in f"{self.separator} \t".encode()):
             data = re.sub(rf"(?m)^[{separator} \t]+$".encode(), b"", data)
         if b'"' in data:
             quotes_before = np.flatnonzero(letters == ord('"')).searchsorted(line_ends)

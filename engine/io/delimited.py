@@ -9,6 +9,8 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from roadjury.engine.arrays import Floats
+from roadjury.engine.io.cells import TEXT
 from roadjury.engine.io.csv_lines import LineParser
 from roadjury.engine.io.dialect import Dialect, find_dialect, split_lines
 from roadjury.engine.io.header import Cells, padded
@@ -132,5 +134,9 @@ class DelimitedTable(Table):
         )
         long_rows = int(np.count_nonzero(too_long))
         table = table.filter(~too_long) if long_rows else table
-        stored = {at: table.column(str(place)).to_pandas() for at, place in places.items()}
+        stored = {at: _stored(table.column(str(place))) for at, place in places.items()}
         return Columns.of(stored, texts, self.mark, long_rows + cut_off + stretch.cut_lines)
+
+
+def _stored(cells: pa.ChunkedArray) -> pd.Series | Floats:
+    return cells.to_numpy() if cells.type == pa.float64() else pd.Series(pd.array(cells, TEXT), copy=False)

@@ -89,7 +89,9 @@ def _find_separator(source: str, lines: list[str]) -> str:
     body = filled[len(filled) // 2 :]
     merits = {}
     for separator in _SEPARATORS:
-        if 2 * sum(separator in line for line in body) <= len(body):
+        # Where quoted cells hold line breaks, most lines may have no separator.
+        parts_quotes = any(f'"{separator}"' in line for line in body)
+        if 2 * sum(separator in line for line in body) <= len(body) and not parts_quotes:
             continue
         rows = [cells for _, cells in split_lines(source, filled, separator)]
         data = rows[len(rows) // 2 :]

@@ -53,13 +53,19 @@ class Columns:
 
     @classmethod
     def of(
-        cls, stored: Mapping[int, pd.Series], texts: Collection[int], mark: str | None, broken_rows: int = 0
+        cls,
+        stored: Mapping[int, pd.Series | Floats],
+        texts: Collection[int],
+        mark: str | None,
+        broken_rows: int = 0,
     ) -> "Columns":
         """Converts columns of any type to floats, and those in `texts` to text unless they are datetimes."""
         converted: dict[int, Any] = {}
         unreadable: Counter[int] = Counter()
         for at, cells in stored.items():
-            if at in texts:
+            if isinstance(cells, np.ndarray):
+                converted[at] = cells
+            elif at in texts:
                 converted[at] = cells if cells.dtype.kind == "M" else to_texts(cells)
             elif cells.dtype.kind in "Mm":
                 converted[at] = to_seconds(cells)

@@ -176,4 +176,5 @@ def _trip(path: Path, name: str, track: Track, streams: list[Stream], findings: 
 
 def _from_origin(time_s: Floats, origin_s: float) -> Floats:
     """The times from the origin, to the microsecond, which is all that a float keeps of an epoch time."""
-    return (time_s - origin_s).round(6)
+    since_s = time_s - origin_s
+    return since_s.round(6, out=since_s)

@@ -15,9 +15,9 @@ distributed = pytest.importorskip("distributed")
 
 @pytest.fixture
 def cluster():
+    quiet = {"dashboard_address": None, "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"}}
     with distributed.LocalCluster(
-        n_workers=0, threads_per_worker=1, processes=False, protocol="tcp", host="127.0.0.1", dashboard_address=None,
-        worker_dashboard_address=None, scheduler_kwargs={"dashboard_address": "127.0.0.1:0"},
+        n_workers=0, threads_per_worker=1, processes=False, protocol="tcp", host="127.0.0.1", **quiet
     ) as local:
         yield local
 

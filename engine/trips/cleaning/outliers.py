@@ -49,6 +49,8 @@ def stray_replies(speed: Samples) -> Bools:
     Near the true speed such a reading makes no spike, so each must fit the readings on both sides of it.
     """
     time_s, (values,) = speed
+    if len(large_steps(values, _SPEED_SLACK_MS)) < _FEWEST_STRAYS:
+        return np.zeros(speed.size, bool)
     peaks = (
         np.flatnonzero(np.abs(np.diff(values, 2)) > 2 * _SPEED_SLACK_MS + _SPIKE_MS2 * step_quantile(time_s))
         + 1
@@ -104,7 +106,8 @@ def stray_fixes(path: Samples) -> Bools:
     surprise_m = _surprise_m(path.time_s, *path.axes)
     slack_m = max(_STRAY_FIX_M, _NOISE_FACTOR * quantile(surprise_m, 0.25))
     at = np.flatnonzero(surprise_m > slack_m) + 1
-    at = at[(at > 1) & (at < path.size - 2)]
+    if not len(at := at[(at > 1) & (at < path.size - 2)]):
+        return stray
     time_s, places = path.time_s[at + _AROUND], path.axes[0][at + _AROUND] + 1j * path.axes[1][at + _AROUND]
 
     def off_m(middle: int, before: int, after: int) -> Floats:
@@ -156,7 +159,10 @@ def position_jumps(path: Samples) -> Jumps | None:
 def _surprise_m(time_s: Floats, east_m: Floats, north_m: Floats) -> Floats:
     """How far each step ends from where the step before it was heading."""
     # Single precision is ample for steps, and halves the memory that ten hours take.
-    took_s, east, north = (steps(axis).astype(np.float32) for axis in (time_s, east_m, north_m))
+    took_s, east, north = (
+        np.subtract(axis[1:], axis[:-1], out=np.empty(len(axis) - 1, np.float32))
+        for axis in (time_s, east_m, north_m)
+    )
     return (np.abs(steps(east / took_s)) + np.abs(steps(north / took_s))) * took_s[1:]
 
 

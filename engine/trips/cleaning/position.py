@@ -122,8 +122,8 @@ def _read_coordinates(sensor: Sensor, findings: Findings) -> tuple[Samples, Unit
     for axis in (latitude, longitude):
         if (zero := axis == 0).any() and not _passes_zero(axis):
             impossible |= zero
-    if not (np.abs(latitude) > 0).any():
-        impossible |= not (np.abs(longitude) > 0).any()
+    if zero.any() and not (np.abs([latitude, longitude]) > 0).any():
+        impossible[:] = True
     faults = {
         "reading.positions_without_fix": without_fix(sensor.stream, Aid.FIX_VALID),
         "reading.impossible_positions": impossible,
@@ -134,7 +134,7 @@ def _read_coordinates(sensor: Sensor, findings: Findings) -> tuple[Samples, Unit
 
 
 def _off_the_globe(latitude: Floats, longitude: Floats) -> Bools:
-    return (np.abs(latitude) > 90) | (longitude < -180) | (longitude > 360)
+    return (latitude > 90) | (latitude < -90) | (longitude < -180) | (longitude > 360)
 
 
 def _passes_zero(degrees: Floats) -> bool:

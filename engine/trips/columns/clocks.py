@@ -138,11 +138,12 @@ def find_calendar(columns: Sequence[Column], times_in: TimesIn) -> Clock | None:
     return None
 
 
-def start_of(rows: Ints, time_s: Floats, clock: Clock, calendar: Clock | None, table: Table) -> Start:
-    """The date and time of the first of these rows."""
+def start_of(rows: Ints | slice, time_s: Floats, clock: Clock, calendar: Clock | None, table: Table) -> Start:
+    """The date and time of the first of these rows, which are all of the table's if they are a slice."""
     if clock.dated:
-        return clock.start_at(int(rows[0]), float(time_s[0]))
+        return clock.start_at(0 if isinstance(rows, slice) else int(rows[0]), float(time_s[0]))
     if calendar is not None:
+        rows = np.arange(len(time_s)) if isinstance(rows, slice) else rows
         # A receiver has no date until its first fix, so the middle of the log is asked too.
         dated = np.flatnonzero(np.isfinite(calendar.seconds[rows]))
         for at in dated[[0, len(dated) // 2]] if len(dated) else ():

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from roadjury.engine.arrays import Bools, Floats, Ints, steps
+from roadjury.engine.arrays import Bools, Floats, Ints
 from roadjury.engine.trips.columns.candidates import Column
 from roadjury.engine.trips.columns.column_roles import Kind
 from roadjury.engine.trips.time.clock import Start
@@ -95,6 +95,12 @@ def quantile(values: Floats, share: float = 0.5) -> float:
     return float(spread[rank])
 
 
+def finite_median(values: Floats) -> float:
+    """`quantile` at one half, of values among which some may be NaN."""
+    spread = values[:: _stride(len(values))]
+    return quantile(spread[np.isfinite(spread)])
+
+
 def step_quantile(values: Floats, share: float = 0.5) -> float:
     """`quantile` of the sizes of the steps."""
     stride = _stride(len(values) - 1)
@@ -108,7 +114,8 @@ def _stride(count: int) -> int:
 
 def second_starts(time_s: Floats) -> Ints:
     """The first row of each whole second that has any."""
-    return np.append(0, np.flatnonzero(steps(np.floor(time_s))) + 1)
+    seconds = np.floor(time_s)
+    return np.append(0, np.flatnonzero(seconds[1:] != seconds[:-1]) + 1)
 
 
 def within(count: int, starts: Ints, stops: Ints) -> Bools:

@@ -75,13 +75,13 @@ def read_streams(
     values = on_the_ground(values, clock.seconds, tracks[0].rows, findings)
     calendar = None if clock.dated else find_calendar(columns, times_in)
 
-    streams, all_rows = [], np.arange(length)
+    streams = []
     for track in tracks:
         own = findings.branch() if len(tracks) > 1 else findings
         time_s, order = put_in_order(clock._replace(seconds=clock.seconds[track.rows]), own)
         ordered = {column: numbers[track.rows][order] for column, numbers in values.items()}
-        rows = all_rows[track.rows][order]
-        start = start_of(rows, time_s, clock, calendar, table) if len(rows) else Start()
+        rows = order if isinstance(track.rows, slice) else track.rows[order]
+        start = start_of(rows, time_s, clock, calendar, table) if len(time_s) else Start()
         streams.append(TrackStream(track, Stream(time_s, ordered, start), own))
     return streams
 

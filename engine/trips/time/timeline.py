@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from roadjury.engine.arrays import Floats, Ints, steps
-from roadjury.engine.trips.columns.series import quantile
+from roadjury.engine.trips.columns.series import finite_median, quantile
 from roadjury.engine.trips.columns.units import UNITS, Unit
 from roadjury.engine.trips.findings import Findings
 from roadjury.engine.trips.time.clock import Clock
@@ -71,9 +71,9 @@ def to_clock(counts: Floats, unit: Unit) -> Clock:
         )
     seconds = counts if unit.factor == 1 else counts * unit.factor
     if unit.name == "days":
-        dated = bool(quantile(counts[np.isfinite(counts)]) > _SPREADSHEET_DAYS[0])
+        dated = bool(finite_median(counts) > _SPREADSHEET_DAYS[0])
         return Clock((seconds - dated * _SPREADSHEET_1970_DAYS * DAY_S).round(3), dated, local=True)
-    return Clock(seconds, dated=abs(quantile(seconds[np.isfinite(seconds)])) > _EPOCH_RANGE_S[0], local=False)
+    return Clock(seconds, dated=abs(finite_median(seconds)) > _EPOCH_RANGE_S[0], local=False)
 
 
 def put_in_order(clock: Clock, findings: Findings) -> tuple[Floats, Ints | slice]:

@@ -10,16 +10,27 @@ import pandas as pd
 import pyarrow as pa
 
 from roadjury.engine.arrays import Floats, Ints
-from roadjury.engine.io.cells import Texts, cast, extract, parse_numbers, to_labels, to_seconds, to_texts
+from roadjury.engine.io.cells import (
+    Texts,
+    cast,
+    extract,
+    parse_numbers,
+    split_labels,
+    to_labels,
+    to_seconds,
+    to_texts,
+)
 from roadjury.engine.trips.time.clock import Clock
 from roadjury.engine.trips.time.dates import DAY_S, MOST_DAYS, read_dates
 
 _NUMERIC_DATE = r"\d+[-./]\d+[-./]\d+"
+_ISO_ZONE = re.compile(r":.*[-+Z]")
+_UP_TO_HOUR, _MINUTE = r"^(?P<before>.*?)(?P<hour>\d\d?)$", r"^(?P<minute>\d\d?)$"
+_FROM_SECOND = r"^(?P<second>\d\d?)(?:[.,:_](?P<part>\d+))?(?P<after>.*)$"
 _CLOCKS = [
     rf"^(?P<before>{date})(?P<hour>{hour}){mark}(?P<minute>\d\d?){mark}(?P<second>\d\d?)"
     r"(?:[.,:_](?P<part>\d+))?(?P<after>.*)$"
     for date, hour, mark in (
-        (".*?", r"\d\d?", ":"),
         (rf"{_NUMERIC_DATE}[ _T]", r"\d\d?", "[-.]"),
         (r"(?:19|20)\d{6}[ _T-]?", r"\d\d", ""),
     )
@@ -56,11 +67,12 @@ def parse_clock(cells: pd.Series, dates: pd.Series | None = None) -> Clock | Non
     """
     if cells.dtype.kind == "M":
         return Clock(to_seconds(cells), True, cells.dt.tz is None, lambda row: _zone_of(cells.iloc[row]))
-    for zone in (None, "UTC"):
-        with suppress(pa.ArrowInvalid):
-            seconds = cast(cells, pa.timestamp("ns", zone)).view(np.int64) / 1e9
-            return Clock(seconds, True, zone is None, lambda row: _zone_of(pd.Timestamp(cells.iloc[row])))
-    if parts := next(filter(None, (_split(cells, pattern) for pattern in _CLOCKS)), None):
+    with suppress(pa.ArrowInvalid):
+        is_local = not (len(cells) and _ISO_ZONE.search(cells.array[0]))
+        seconds = cast(cells, pa.timestamp("ns", None if is_local else "UTC")).view(np.int64) / 1e9
+        return Clock(seconds, True, is_local, lambda row: _zone_of(pd.Timestamp(cells.array[row])))
+    splits = (_split(cells, pattern) for pattern in _CLOCKS)
+    if parts := _split_at_colons(cells) or next(filter(None, splits), None):
         return _joined(parts, dates)
     if clock := _minutes_and_seconds(cells):
         return clock
@@ -75,18 +87,51 @@ def is_compact_date(cell: str) -> bool:
     return _COMPACT.fullmatch(cell) is not None
 
 
+def _split_at_colons(cells: Texts) -> _Parts | None:
+    """The parts of times such as 17/05/2024 10:58:50.25.
+
+    Between its colons a long column has few distinct texts. Matching only those takes a third of the time.
+    """
+    if ":" not in "".join(_glance(cells)):
+        return None
+    (first_codes, firsts), (minute_codes, minutes), (last_codes, lasts) = split_labels(cells, ":", 3)
+    start, middle, end = extract(firsts, _UP_TO_HOUR), extract(minutes, _MINUTE), extract(lasts, _FROM_SECOND)
+    hours = parse_numbers(start["hour"])[first_codes]
+    seconds = (60 * parse_numbers(middle["minute"]))[minute_codes] + _seconds(end)[last_codes]
+    if np.isnan(hours + seconds).all():
+        return None
+    (before_codes, befores), (after_codes, afters) = to_labels(start["before"]), to_labels(end["after"])
+    return _parts(hours, seconds, (before_codes[first_codes], befores), (after_codes[last_codes], afters))
+
+
 def _split(cells: Texts, pattern: str) -> _Parts | None:
-    if not extract(cells.iloc[:: len(cells) // _GLANCE_ROWS + 1], pattern)["hour"].ne("").any():
+    if not extract(_glance(cells), pattern)["hour"].ne("").any():
         return None
     fields = extract(cells, pattern)
-    (first_codes, firsts), (last_codes, lasts) = to_labels(fields["before"]), to_labels(fields["after"])
-    codes, pairs = pd.factorize(first_codes.astype(np.int64) * len(lasts) + last_codes)
-    hours, minutes, seconds, part = (
-        parse_numbers(fields[name]) for name in ("hour", "minute", "second", "part")
+    seconds = 60 * parse_numbers(fields["minute"]) + np.nan_to_num(_seconds(fields))
+    return _parts(
+        parse_numbers(fields["hour"]), seconds, to_labels(fields["before"]), to_labels(fields["after"])
     )
-    fractions = np.nan_to_num(part) / 10.0 ** fields["part"].str.len().to_numpy()
-    surroundings = [(firsts[pair // len(lasts)], lasts[pair % len(lasts)]) for pair in pairs[: MOST_DAYS + 1]]
-    return _Parts(hours, minutes * 60 + np.nan_to_num(seconds) + fractions, codes, surroundings)
+
+
+def _glance(cells: Texts) -> Texts:
+    return cells.iloc[:: len(cells) // _GLANCE_ROWS + 1]
+
+
+def _seconds(fields: pd.DataFrame) -> Floats:
+    fractions = np.nan_to_num(parse_numbers(fields["part"])) / 10.0 ** fields["part"].str.len().to_numpy()
+    return parse_numbers(fields["second"]) + fractions
+
+
+def _parts(
+    hours: Floats, seconds: Floats, before: tuple[Ints, list[str]], after: tuple[Ints, list[str]]
+) -> _Parts:
+    (before_codes, befores), (after_codes, afters) = before, after
+    codes, pairs = pd.factorize(before_codes.astype(np.int64) * len(afters) + after_codes)
+    surroundings = [
+        (befores[pair // len(afters)], afters[pair % len(afters)]) for pair in pairs[: MOST_DAYS + 1]
+    ]
+    return _Parts(hours, seconds, codes, surroundings)
 
 
 def _joined(parts: _Parts, dates: pd.Series | None) -> Clock | None:
