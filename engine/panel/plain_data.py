@@ -39,8 +39,8 @@ def from_plain(kind: Any, data: Any, place: str) -> Any:
         return math.nan
     if kind is float and type(data) in (int, float) and abs(data) <= _LARGEST_NUMBER:
         return float(data)
-    if kind is int and type(data) is int and 0 <= data <= _LARGEST_NUMBER:
-        return data
+    if kind is int and type(data) in (int, float) and 0 <= data <= _LARGEST_NUMBER and data % 1 == 0:
+        return int(data)
     if kind is str and isinstance(data, str):
         return data.encode(errors="replace").decode()
     if kind is bool and isinstance(data, bool):

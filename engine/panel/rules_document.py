@@ -96,12 +96,11 @@ def load_rules(path: Path) -> RulesDocument:
 
 
 def is_rules_file(path: Path) -> bool:
-    """Tells a `rules.json` from a trip log by its beginning."""
-    if path.suffix.lower() != ".json" or not path.is_file():
-        return False
+    """Tells a `rules.json` from a trip log by the kind that it names."""
     try:
-        with path.open("rb") as file:
-            return KIND.encode() in file.read(256).replace(b"\0", b"")
+        is_candidate = path.suffix.lower() == ".json" and path.stat().st_size <= MAX_BYTES
+        # Dropping the zero bytes makes UTF-16 match too.
+        return is_candidate and f'"{KIND}"'.encode() in path.read_bytes().replace(b"\0", b"")
     except OSError:
         return False
 

@@ -1,4 +1,5 @@
 import json
+import random
 import shutil
 from dataclasses import replace
 from pathlib import Path
@@ -10,9 +11,10 @@ import pytest
 from roadjury.engine.errors import InputError
 from roadjury.engine.panel.owa import PRESETS
 from roadjury.engine.panel.protocol import Protocol
-from roadjury.engine.panel.rules_document import is_rules_file, load_rules
+from roadjury.engine.panel.rules_document import RulesDocument, is_rules_file, load_rules
 from roadjury.engine.style.profile import load_profile
 from roadjury.sessions.panel.evidence import gather_evidence, rules_document
+from roadjury.sessions.panel.export import rules_table
 from roadjury.sessions.panel.judgements import Answer, Kind
 from roadjury.sessions.panel.rating_session import RatingSession
 from roadjury.sessions.panel.simulated import simulate_check_round
@@ -173,3 +175,30 @@ def test_live_rules_say_when_the_profile_has_changed_since_cards_were_rated(driv
     assert rated_under in str(driven.jury.notes[0])
     key = store.freeze("Later")
     assert store.rule_bases()[key].rated_under == rated_under
+
+
+def test_any_one_wrong_value_in_a_rules_file_is_refused_or_harmless(rules_file):
+    data, generator = json.loads(rules_file.read_text("utf-8")), random.Random(0)
+    refused = 0
+    for _ in range(100):
+        holder, key = data, generator.choice(["evidence"] * 6 + list(data))
+        while isinstance(inner := holder[key], dict | list) and inner and generator.random() < 0.85:
+            holder, key = (
+                inner,
+                generator.choice(list(inner) if isinstance(inner, dict) else range(len(inner))),
+            )
+        sound, holder[key] = (
+            holder[key],
+            generator.choice([None, -1, 0, 10**400, 1e308, "\ud800{", [], {}, True]),
+        )
+        try:
+            document = RulesDocument.from_json(json.dumps(data))
+            assert (
+                told(document).encode()
+                and document.to_json().encode()
+                and len(rules_table(document.rule_base))
+            )
+        except InputError as refusal:
+            refused += bool(str(refusal))
+        holder[key] = sound
+    assert 50 < refused < 100
