@@ -34,6 +34,7 @@ PAGES = {
     "agreement": PageEntry("Panel", "Agreement", "panel.agreement_page", "AgreementPage", "facilitator"),
     "check_round": PageEntry("Panel", "Check round", "panel.check.page", "CheckPage", "check-round"),
     "fleet": PageEntry("Driving", "Fleet", "fleet.page", "FleetPage", "engineer"),
+    "driver": PageEntry("Driving", "Driver", "driver.page", "DriverPage", "casework"),
     "inbox": PageEntry("Driving", "Inbox", "inbox.page", "InboxPage", "engineer"),
     "trip": PageEntry("Driving", "Trip", "trip.page", "TripPage", "engineer"),
     "map": PageEntry("Driving", "Map", "map.page", "MapPage", "maps"),

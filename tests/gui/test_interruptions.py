@@ -19,6 +19,7 @@ def release(request, window, demo, tmp_path, qtbot, monkeypatch):
     monkeypatch.setattr(dialogs, "ask_folder", lambda *_: tmp_path / "cards")
     monkeypatch.setattr(dialogs, "ask_save_path", lambda *args: tmp_path / f"out{next(iter(args[3]))}")
     window.workspace.study.set_setting("workload_training", {"learner": "context"})
+    window.workspace.trips.remove(list(window.workspace.trips.names())[6:])  # Six keep the jobs short.
     JOBS[request.param](window)
     qtbot.waitUntil(lambda: bool(window.workspace.jobs.running))
     yield gate.set
@@ -40,6 +41,6 @@ def test_a_deleted_trip_and_expert_do_not_come_back(window, release, settle):
     settle()
     fleet = page(window, "fleet")
     settle()
-    assert len(fleet.trips.rows) == 5 and "Simulated commute" not in workspace.trips.names().values()
+    assert fleet.whole.total.trips == 5 and "Simulated commute" not in workspace.trips.names().values()
     assert page(window, "trip").title.text() != "Simulated commute"
     assert workspace.jury.rule_base.name.startswith("Panel of 7")

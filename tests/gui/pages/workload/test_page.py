@@ -201,7 +201,7 @@ def test_deleting_a_model_takes_it_off_every_page_and_keeps_the_ratings(
     def fleet_workloads():
         window.show_page("fleet")
         settle()
-        found = [row.workload is not None for row in window.view.current.trips.rows]
+        found = window.view.current.whole.trips.workload_trusted_share.notna().tolist()
         window.show_page("workload")
         settle()
         return found
