@@ -97,8 +97,12 @@ class Screen(QWidget):
                 box = QRect()
                 box.setSize(image.size().scaled(self.size(), Qt.AspectRatioMode.KeepAspectRatio))
                 box.moveCenter(self.rect().center())
-                painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-                painter.drawImage(box, image)
+                # The painter's own scaling skips pixels when it shrinks, which garbles a dashcam's stamp.
+                size, smoothly = (
+                    box.size() * self.devicePixelRatioF(),
+                    Qt.TransformationMode.SmoothTransformation,
+                )
+                painter.drawImage(box, image.scaled(size, mode=smoothly))
             else:
                 painter.setPen(QColor(_TEXT))
                 flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
