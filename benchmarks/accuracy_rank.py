@@ -20,7 +20,7 @@ from roadjury.engine.simulate.driver import PLAN_HZ
 from roadjury.engine.simulate.drives import record, simulate_drive
 from roadjury.engine.style.calibration import Separation, held_out_separation, separation
 from roadjury.engine.style.summary import Summary, summarise, total
-from roadjury.engine.style.tables import Judged, judge_trips
+from roadjury.engine.style.tables import Judged, judge_trips, windows_table
 from roadjury.engine.style.verdicts import Jury
 from roadjury.engine.trips.trip import Role, Trip
 from scripts.derive_road_profile import derive, everyday_trips
@@ -174,18 +174,27 @@ def _report_loggers(data: Path, logs: Sequence[Trip]) -> None:
                 placed,
                 judged(thinned(with_only(log, *POSITIONS), s) for log in placed),
             )
-            for s in (5, 10)
+            for s in (3, 6)
         ),
     ):
         change = percentiles(after) - percentiles(judged(before))
         change = change[~np.isnan(change)]
         row(label, [len(change), change.mean(), np.median(np.abs(change)), np.abs(change).max()], 1)
+    print("Scored windows that keep their style with a speed every 3 and 5 s")
+    whole = judged(steady)
+    row("everyday driving", [_same_style(whole, judged(thinned(log, s) for log in steady)) for s in (3, 5)], 2)
     print("Distance with a speed every 10, 30 and 60 s, as a share of the whole log's")
-    whole_km = sum(each.trip.distance_km for each in judged(steady))
+    whole_km = sum(each.trip.distance_km for each in whole)
     kept = [
         sum(each.trip.distance_km for each in judged(thinned(log, s) for log in steady)) for s in (10, 30, 60)
     ]
     row("everyday driving", np.array(kept) / whole_km)
+
+
+def _same_style(first: Sequence[Judged], second: Sequence[Judged]) -> float:
+    both = windows_table(first).merge(windows_table(second), on=["trip", "start_s"])
+    styles = both[["style_x", "style_y"]].dropna()
+    return float((styles.style_x == styles.style_y).mean())
 
 
 def _figures(apart: Separation) -> list[float]:

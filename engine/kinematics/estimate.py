@@ -100,9 +100,9 @@ def _unknown_at(time_s: Floats | list[float]) -> Floats:
 def _with_sparse(block: Floats, stretches: Iterable[SparseStretch]) -> Floats:
     """The block with what sparse fixes show, wherever it has no speed of its own."""
     blocks = []
-    for time_s, speed_ms, positions, step_s in stretches:
+    for time_s, speed_ms, accel_ms2, positions, step_s in stretches:
         blocks.append(_unknown_at(time_s))
-        blocks[-1][[_SPEED, _X, _Y, _STEP]] = speed_ms, positions.real, positions.imag, step_s
+        blocks[-1][[_SPEED, _LONG, _X, _Y, _STEP]] = speed_ms, accel_ms2, positions.real, positions.imag, step_s
     if not blocks:
         return block
     joined = np.hstack([block[:, ~np.isnan(block[_SPEED])], *blocks])

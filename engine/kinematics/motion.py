@@ -29,7 +29,7 @@ class Motion:
 
     Times rise and are multiples of 1 / `RATE_HZ`. A gap holds at least one NaN sample, but a long one
     need not be filled with them. A stop during which nothing was logged holds no sample: the speed is
-    zero on both sides of it. Between sparse fixes, speed and position are interpolated and the rest is NaN.
+    zero on both sides of it. Between sparse fixes, speed and position are interpolated, and nothing is felt.
     """
 
     time_s: Floats

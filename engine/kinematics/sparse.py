@@ -13,6 +13,8 @@ from roadjury.engine.trips.trip import Role, Trip
 
 MAX_SPARSE_STEP_S = 65.0
 """A fix a minute, with some jitter, still tells the route and the speed."""
+LONGEST_SCORED_STEP_S = 6.0
+"""Real logs that are thinned to this step still give most windows their own style."""
 _BLUR_OF_CHORDS = 1.5
 """A chord's mean speed hides as much of a manoeuvre as logged speeds this many times as far apart."""
 _NEIGHBOURS = 2
@@ -24,6 +26,8 @@ class SparseStretch(NamedTuple):
 
     time_s: Floats
     speed_ms: Floats
+    accel_ms2: Floats
+    """The mean between fixes. NaN where they are too far apart for windows to be scored."""
     positions: np.ndarray
     """East + north i, or NaN."""
     step_s: Floats
@@ -45,7 +49,8 @@ def sparse_stretches(trip: Trip) -> Iterator[SparseStretch]:
             speed_ms = np.interp(time_s, middles_s, np.abs(steps(_positions_at(trip, fixes_s))) / steps_s)
         speed_ms[(speed_ms < REST_MS) | is_parked(positions, speed_ms * (1 if logged else np.nan))] = 0
         step_s = np.maximum(np.interp(time_s, middles_s, steps_s), np.median(steps_s))
-        yield SparseStretch(time_s, speed_ms, positions, step_s * (1 if logged else _BLUR_OF_CHORDS))
+        accel_ms2 = np.where(step_s <= LONGEST_SCORED_STEP_S, np.gradient(speed_ms, 1 / RATE_HZ), np.nan)
+        yield SparseStretch(time_s, speed_ms, accel_ms2, positions, step_s * (1 if logged else _BLUR_OF_CHORDS))
 
 
 def _is_sparse(steps_s: Floats) -> Bools:

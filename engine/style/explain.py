@@ -111,6 +111,8 @@ def _doubts(verdicts: Verdicts, window: int) -> list[Message]:
             "style.uncertain_swerving" if np.isnan(verdicts.inputs[window, SWERVING]) else "style.uncertain"
         )
         doubts.append(Message(code, low=STYLE_NAMES[low], high=STYLE_NAMES[high]))
+    if verdicts.lacks_peaks[window]:
+        doubts.append(Message("style.lacks_peaks"))
     if verdicts.hangs_on_one_expert[window]:
         doubts.append(Message("style.hangs_on_one_expert"))
     return doubts

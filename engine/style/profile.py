@@ -55,8 +55,14 @@ class Profile:
         return "km/h", "m/s²", "m/s²", "m/s²" if self.uses_peaks else "m/s³"
 
     def values_used(self, features: Floats, peaks_ms2: Floats) -> Floats:
-        """Shape (n, 4): the measured values that the terms stand for, from windows' features and peaks."""
-        return np.column_stack([features[:, 0], peaks_ms2]) if self.uses_peaks else features
+        """Shape (n, 4): the measured values that the terms stand for, from windows' features and peaks.
+
+        Where a peak of acceleration or braking was not seen, the mean stands in: it is the least it can be.
+        """
+        if not self.uses_peaks:
+            return features
+        along_ms2 = np.where(np.isnan(peaks_ms2[:, :2]), features[:, 1:3], peaks_ms2[:, :2])
+        return np.column_stack([features[:, 0], along_ms2, peaks_ms2[:, 2]])
 
     def inputs(self, values: Floats, reference_kmh: Floats, is_estimate: Bools | bool = False) -> Floats:
         """Measured values, shape (n, 4), on the scales of `variables`.

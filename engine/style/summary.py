@@ -25,6 +25,8 @@ UNSCORED_REASONS: dict[Status, Message] = {
 }
 LEAST_RATE_KM = 1.0
 """Over a shorter distance, one episode would count as hundreds per 100 km."""
+LEAST_SEEN_SHARE = 0.25
+"""Where manoeuvres could be seen over less of the distance than this, a rate of episodes would flatter."""
 _OVER_LIMIT_KMH = 2.0
 """Speeds closer to the limit than this are within the error of a receiver or of the wheels."""
 _NOTED_SHARE = 0.01
@@ -127,7 +129,8 @@ class Summary:
 
     def episodes_per_100km(self, distance_km: float) -> float:
         """NaN under a kilometre, and for a log that could not show manoeuvres."""
-        return _ratio(100 * self.episodes, distance_km if self.scored and distance_km >= LEAST_RATE_KM else 0)
+        is_fair = self.manoeuvres_seen_km >= LEAST_SEEN_SHARE * distance_km and distance_km >= LEAST_RATE_KM
+        return _ratio(100 * self.episodes, distance_km if is_fair else 0)
 
 
 SUMMARY_FIELDS = tuple(field.name for field in fields(Summary))

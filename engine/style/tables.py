@@ -17,6 +17,7 @@ from roadjury.engine.style.explain import CAUSES
 from roadjury.engine.style.rank import Ranks
 from roadjury.engine.style.summary import (
     LEAST_RATE_KM,
+    LEAST_SEEN_SHARE,
     MAXIMA,
     Summary,
     group_totals,
@@ -191,9 +192,9 @@ def _trip_frame(trips: Sequence[Judged]) -> "pd.DataFrame":
 
 def with_figures(frame: "pd.DataFrame") -> "pd.DataFrame":
     """Rows of summaries that also have `distance_km`, with their `summary_figures` and episode rate."""
-    figures = summary_figures(frame)
-    rated_km = frame.distance_km.where((frame.distance_km >= LEAST_RATE_KM) & (figures.scored_share > 0))
-    return frame.assign(**figures, episodes_per_100km=100 * frame.episodes / rated_km)
+    is_fair = (frame.distance_km >= LEAST_RATE_KM) & (frame.manoeuvres_seen_km >= LEAST_SEEN_SHARE * frame.distance_km)
+    rate = 100 * frame.episodes / frame.distance_km.where(is_fair)
+    return frame.assign(**summary_figures(frame), episodes_per_100km=rate)
 
 
 def road_columns(limit_kmh: Any, source: Any, road_class: Any) -> dict[str, Any]:

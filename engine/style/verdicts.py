@@ -87,8 +87,14 @@ class Verdicts:
 
     @cached_property
     def uncertain(self) -> Bools:
-        """Whether the type-2 interval straddles a class boundary, or the verdict `hangs_on_one_expert`."""
-        return (classify(self.score_low) != classify(self.score_high)) | self.hangs_on_one_expert
+        """Whether the type-2 interval straddles a class boundary, or one of the next two doubts holds."""
+        straddles = classify(self.score_low) != classify(self.score_high)
+        return straddles | self.hangs_on_one_expert | self.lacks_peaks
+
+    @cached_property
+    def lacks_peaks(self) -> Bools:
+        """Whether the window was scored from fixes too sparse to show a short manoeuvre."""
+        return (self.status == Status.MOVING) & np.isnan(self.windows.peaks_ms2[:, 0])
 
     @cached_property
     def hangs_on_one_expert(self) -> Bools:

@@ -56,8 +56,8 @@ def test_a_sparse_log_has_its_distance_route_and_speed_but_no_manoeuvres(roles, 
     assert motion.distance_m == pytest.approx(135_000, rel=0.002)
     assert np.isfinite(motion.x_m).all() == (Role.X in roles)
     assert windows.features[:, 0] == pytest.approx(np.linspace(60, 120, 1080), abs=0.5)
-    assert np.isnan(windows.features[:, 1:]).all() and np.isnan(windows.peaks_ms2).all()
-    assert set(windows.status) == {Status.TOO_SPARSE}
+    assert np.isnan(windows.peaks_ms2).all()
+    assert set(windows.status) == {Status.MOVING if step_s == 3 else Status.TOO_SPARSE}
 
 
 def test_the_cost_of_short_bursts_over_a_year_follows_their_rows():

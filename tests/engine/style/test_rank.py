@@ -101,6 +101,13 @@ def test_a_log_too_sparse_for_style_is_never_ranked_smooth_but_shows_speeding():
     assert "Style was not ranked" in " ".join(map(str, trip.notes))
 
 
+def test_a_fix_every_five_seconds_is_judged_but_marked_and_has_no_rate_of_episodes():
+    [trip] = judged([thinned(drive(surging(6)).trip(GPS), 5)])
+    assert (trip.summary.scored_share, trip.summary.style_name) == (1, "moderate")
+    assert trip.verdicts.lacks_peaks.all() and trip.verdicts.uncertain.all()
+    assert np.isnan(trip.summary.episodes_per_100km(trip.trip.distance_km))
+
+
 def test_summaries_add_up_survive_json_and_rank_alike_in_a_frame():
     trip = judged([simulate_drive(2, 1800, briskness=0.5, harsh=["braking"] * 2, rate_hz=1).trip()])[0]
     is_early = trip.trip.windows.start_s < 900

@@ -33,7 +33,7 @@ def test_standing_still_is_left_out_of_the_shares():
     verdicts = verdicts_of(GENTLE, STOP, STOP, BRAKING)
     summary = summarise(verdicts)
     assert (summary.shares, summary.scored_share, summary.stopped_share) == ((0.5, 0, 0.5), 1, 0.5)
-    assert summary.episodes_per_100km(4) == 25
+    assert replace(summary, manoeuvres_seen_km=4).episodes_per_100km(4) == 25
     assert "2 for standing still" in str(verdict_notes(verdicts)[0])
 
 
