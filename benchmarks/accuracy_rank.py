@@ -182,7 +182,9 @@ def _report_loggers(data: Path, logs: Sequence[Trip]) -> None:
         row(label, [len(change), change.mean(), np.median(np.abs(change)), np.abs(change).max()], 1)
     print("Scored windows that keep their style with a speed every 3 and 5 s")
     whole = judged(steady)
-    row("everyday driving", [_same_style(whole, judged(thinned(log, s) for log in steady)) for s in (3, 5)], 2)
+    row(
+        "everyday driving", [_same_style(whole, judged(thinned(log, s) for log in steady)) for s in (3, 5)], 2
+    )
     print("Distance with a speed every 10, 30 and 60 s, as a share of the whole log's")
     whole_km = sum(each.trip.distance_km for each in whole)
     kept = [

@@ -102,7 +102,13 @@ def _with_sparse(block: Floats, stretches: Iterable[SparseStretch]) -> Floats:
     blocks = []
     for time_s, speed_ms, accel_ms2, positions, step_s in stretches:
         blocks.append(_unknown_at(time_s))
-        blocks[-1][[_SPEED, _LONG, _X, _Y, _STEP]] = speed_ms, accel_ms2, positions.real, positions.imag, step_s
+        blocks[-1][[_SPEED, _LONG, _X, _Y, _STEP]] = (
+            speed_ms,
+            accel_ms2,
+            positions.real,
+            positions.imag,
+            step_s,
+        )
     if not blocks:
         return block
     joined = np.hstack([block[:, ~np.isnan(block[_SPEED])], *blocks])

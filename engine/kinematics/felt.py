@@ -28,7 +28,8 @@ _SLACK_MS2, _OVER_WITNESS = 1.5, 4.0
 _DOUBTED_HEADING_MS2 = 2.2
 """From this size on, a turn of the heading is checked against the positions."""
 _NEAR_TICKS = np.arange(-20, 21, 5)
-_MOST_SHARPENING = 1.3
+_MOST_SHARPENING = 1.5
+"""Beyond this multiple of the smoothed braking, a loss of speed is a held reading that catches up."""
 _LEAP_OVER_NEIGHBOURS = 4.0
 _LEAST_LEAP_UP_MS2, _LEAST_LEAP_DOWN_MS2 = 2.0, 6.0
 """An engine takes longer than a second to pull hard and let go. A jab on the brakes can be that short."""
@@ -47,7 +48,7 @@ class _Evidence(NamedTuple):
 
 
 # A slow receiver's glitch lasts one sample, and a jump in position upsets two speeds.
-_SLOW_SPEEDS, _PATH_SPEEDS, _PATH_TURNS = _Evidence(3, 2, 1), _Evidence(5, 2, 2), _Evidence(5, 3, 3)
+_SLOW_SPEEDS, _PATH_SPEEDS, _PATH_TURNS = _Evidence(3, 2, 0.7), _Evidence(5, 2, 2), _Evidence(5, 3, 3)
 
 
 def felt_longitudinal(leg: Leg, travel: Floats, device_ms2: Floats | None) -> tuple[Floats, Bools]:

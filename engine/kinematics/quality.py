@@ -41,7 +41,11 @@ def describe(step_s: float, gaps_s: Floats, stops: int, sources: Sources) -> tup
     if step_s > MAX_SPARSE_STEP_S:
         return (Message("motion.too_sparse", step_s=step_s, most_s=MAX_SPARSE_STEP_S),)
     if step_s > MAX_STEP_S:
-        notes = [Message("motion.sparse_scored" if step_s <= LONGEST_SCORED_STEP_S else "motion.sparse", step_s=step_s)]
+        notes = [
+            Message(
+                "motion.sparse_scored" if step_s <= LONGEST_SCORED_STEP_S else "motion.sparse", step_s=step_s
+            )
+        ]
     else:
         notes = [Message("motion.rate", hz=round(1 / step_s, 0 if step_s < 0.2 else 1))]
     gaps_s = gaps_s[gaps_s >= _SHORTEST_NOTED_GAP_S]

@@ -50,7 +50,9 @@ def sparse_stretches(trip: Trip) -> Iterator[SparseStretch]:
         speed_ms[(speed_ms < REST_MS) | is_parked(positions, speed_ms * (1 if logged else np.nan))] = 0
         step_s = np.maximum(np.interp(time_s, middles_s, steps_s), np.median(steps_s))
         accel_ms2 = np.where(step_s <= LONGEST_SCORED_STEP_S, np.gradient(speed_ms, 1 / RATE_HZ), np.nan)
-        yield SparseStretch(time_s, speed_ms, accel_ms2, positions, step_s * (1 if logged else _BLUR_OF_CHORDS))
+        yield SparseStretch(
+            time_s, speed_ms, accel_ms2, positions, step_s * (1 if logged else _BLUR_OF_CHORDS)
+        )
 
 
 def _is_sparse(steps_s: Floats) -> Bools:

@@ -12,7 +12,7 @@ from roadjury.engine.pipeline import Measured
 from roadjury.engine.progress import Progress, ignore_progress
 from roadjury.engine.style.everyday import STRIDE_S, spans_of
 from roadjury.engine.style.fitting import fit_everyday
-from roadjury.engine.style.profile import DEFAULT_PROFILE, Profile, load_profile
+from roadjury.engine.style.profile import Profile
 from roadjury.engine.style.summary import summarise
 from roadjury.engine.style.verdicts import Jury, judge
 
@@ -48,12 +48,8 @@ class Separation:
 
 
 def calibrate(trips: Sequence[Measured], profile: Profile, name: str = "fleet") -> Profile:
-    """`profile`, ranking against these trips. Its sets stay, so the words keep their meaning.
-
-    The paper's sets hardly tell everyday drivers apart, so the default profile takes the place of those.
-    """
-    if not profile.uses_reference_speed:
-        profile = replace(load_profile(DEFAULT_PROFILE), thresholds=profile.thresholds)
+    """`profile`, ranking against these trips. Its sets stay, so the words keep their meaning."""
+    profile = profile.for_ranking
     traces = [trip.windows.trace for trip in trips]
     if (driven_s := STRIDE_S * sum(len(spans_of(trace).middle_s) for trace in traces)) < LEAST_DRIVING_S:
         raise InputError(

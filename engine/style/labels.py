@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from roadjury.engine.errors import InputError
+from roadjury.engine.messages import Message
 from roadjury.engine.io.table_files import open_table
 from roadjury.engine.pipeline import Measured
 
@@ -16,7 +17,7 @@ def read_labels(path: Path, trips: Sequence[Measured]) -> list[bool | None]:
     table = open_table(path)
     trip_at, label_at = table.find("trip", "file", "name"), table.find("label", "style")
     if trip_at is None or label_at is None:
-        raise InputError(f'{table.source}: labels need the columns "trip" and "label".')
+        raise InputError(Message("style.label_columns"), table.source)
     named = defaultdict(list)
     for index, trip in enumerate(trips):
         for name in {trip.name.casefold(), trip.path.name.casefold(), str(trip.path).casefold()}:

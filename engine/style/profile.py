@@ -1,7 +1,7 @@
 """A profile: what the rules' terms mean, what is an episode, and what trips are ranked against."""
 
 import hashlib
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from pathlib import Path
 
@@ -48,6 +48,13 @@ class Profile:
     def everyday(self) -> Everyday:
         """What trips are ranked against."""
         return self.fleet or _built_in_everyday()
+
+    @cached_property
+    def for_ranking(self) -> "Profile":
+        """The profile whose sets rank trips. Those of the paper hardly tell everyday drivers apart."""
+        if self.uses_reference_speed:
+            return self
+        return replace(load_profile(DEFAULT_PROFILE), thresholds=self.thresholds, fleet=self.fleet)
 
     @property
     def units(self) -> tuple[str, ...]:

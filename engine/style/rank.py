@@ -6,6 +6,7 @@ smoothly. A trip's excess is set beside that of everyday driving under the same 
 
 import math
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -17,7 +18,7 @@ from roadjury.engine.fuzzy.rules import RuleBase
 from roadjury.engine.fuzzy.styles import AGGRESSIVE, CALM, MODERATE, NO_STYLE, STYLE_NAMES
 from roadjury.engine.style.everyday import LONGEST_RANKED_STEP_S, STRIDE_S, linear_weights, spans_of
 from roadjury.engine.style.profile import AT_REFERENCE, Profile
-from roadjury.engine.style.verdicts import Verdicts
+from roadjury.engine.style.verdicts import Verdicts, judge
 
 CALM_BELOW, AGGRESSIVE_FROM = 25.0, 90.0
 """Percentiles."""
@@ -71,7 +72,9 @@ class Ranks(NamedTuple):
 
 def rank_sums(verdicts: Verdicts, seconds: Bools | slice = slice(None)) -> RankSums:
     """The sums for a trip, or for the chosen seconds of its trace."""
-    windows, profile, rule_base = verdicts.windows, verdicts.jury.profile, verdicts.jury.rule_base
+    windows, profile, rule_base = verdicts.windows, verdicts.jury.profile.for_ranking, verdicts.jury.rule_base
+    if profile is not verdicts.jury.profile:
+        verdicts = judge(windows, replace(verdicts.jury, profile=profile))
     spans = spans_of(windows.trace.only(seconds))
     if not (len(spans.middle_s) and len(windows)):
         return RankSums()
@@ -82,14 +85,13 @@ def rank_sums(verdicts: Verdicts, seconds: Bools | slice = slice(None)) -> RankS
     expected, spread, variance, usual_cornering = model.moments(spans.speed_kmh, inputs[:, 0])
     # Sparse fixes catch or miss each manoeuvre by chance.
     variance *= _MEMORY_S * (1 + (spans.step_s - 1) / LONGEST_RANKED_STEP_S)
-    cornering, speeding = np.zeros((2, len(own)))
+    cornering = np.zeros(len(own))
     if profile.uses_peaks:
         bends = spans.lateral_ms2 > profile.variables[3].terms[0].lower[2]
         bent = np.column_stack([inputs[bends, :3], spans.lateral_ms2[bends]])
         cornering[bends] = panel_value(bent, profile.variables, rule_base.values) - value[bends]
         cornering = np.where(np.isnan(spans.lateral_ms2), 0, np.nan_to_num(cornering - usual_cornering))
-    if profile.uses_reference_speed:
-        speeding = np.fmax(smooth - model.smooth_value(np.minimum(inputs[:, 0], AT_REFERENCE)), 0)
+    speeding = np.fmax(smooth - model.smooth_value(np.minimum(inputs[:, 0], AT_REFERENCE)), 0)
     parts = np.array([np.ones(len(own)), value - smooth, expected, spread, variance, cornering, speeding])
     return RankSums(*(STRIDE_S * parts[:, ~np.isnan(parts.sum(axis=0))].sum(axis=1)).tolist())
 

@@ -192,7 +192,9 @@ def _trip_frame(trips: Sequence[Judged]) -> "pd.DataFrame":
 
 def with_figures(frame: "pd.DataFrame") -> "pd.DataFrame":
     """Rows of summaries that also have `distance_km`, with their `summary_figures` and episode rate."""
-    is_fair = (frame.distance_km >= LEAST_RATE_KM) & (frame.manoeuvres_seen_km >= LEAST_SEEN_SHARE * frame.distance_km)
+    is_fair = (frame.distance_km >= LEAST_RATE_KM) & (
+        frame.manoeuvres_seen_km >= LEAST_SEEN_SHARE * frame.distance_km
+    )
     rate = 100 * frame.episodes / frame.distance_km.where(is_fair)
     return frame.assign(**summary_figures(frame), episodes_per_100km=rate)
 

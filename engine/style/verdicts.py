@@ -43,6 +43,8 @@ class Jury:
         """What every result of this jury must say."""
         rules, label = self.rule_base, self.profile.label
         notes = [Message("style.earlier_profile")] if self.profile.ordinary else []
+        if self.profile.for_ranking is not self.profile:
+            notes.append(Message("style.ranked_by_default"))
         if rules.rated_under not in (None, label):
             notes.append(
                 Message("style.other_profile", rules=rules.name, rated_under=rules.rated_under, profile=label)

@@ -26,7 +26,7 @@ def summary_of(speeds_kmh, lateral_ms2=None, **options):
     return judged_drive(speeds_kmh, lateral_ms2, rate_hz=1, **options).summary
 
 
-@pytest.mark.parametrize("profile", ["road", FORMAT_1_PROFILE])
+@pytest.mark.parametrize("profile", ["road", "published", FORMAT_1_PROFILE])
 def test_larger_changes_of_speed_rank_higher(profile):
     summaries = [summary_of(surging(by_kmh), jury=jury_with(profile)) for by_kmh in (1, 6, 18)]
     assert [each.style_name for each in summaries] == ["calm", "moderate", "aggressive"]

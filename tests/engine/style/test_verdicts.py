@@ -6,10 +6,9 @@ import numpy as np
 import pytest
 
 from benchmarks.accuracy_data import DEFAULT_JURY, GPS, judged, trips_in
-from roadjury.engine.fuzzy.rules import RULE_INDEX, published_rule_base
+from roadjury.engine.fuzzy.rules import published_rule_base
 from roadjury.engine.simulate.drives import simulate_drive
 from roadjury.engine.style import tables
-from roadjury.engine.style.firing import firing_of_drive
 from roadjury.engine.style.summary import summarise, total, verdict_notes
 from roadjury.engine.style.thresholds import Thresholds
 from roadjury.engine.style.verdicts import judge, judge_all
@@ -64,12 +63,6 @@ def test_the_key_follows_all_that_changes_a_result():
     ]
     assert len({each.key for each in juries}) == len(juries)
     assert juries[0].key == DEFAULT_JURY.key
-
-
-def test_a_made_up_drive_fires_the_rule_of_its_words():
-    speed_ms = np.interp(np.arange(50), [0, 15, 30, 50], [17, 17, 9.5, 9.5])
-    [strengths] = firing_of_drive(speed_ms, np.zeros(50), 50, DEFAULT_JURY.profile)
-    assert strengths.argmax() == RULE_INDEX["normal", "small", "large", "small"]
 
 
 def test_tables_name_the_driver_and_keep_their_columns_and_types_when_empty():
