@@ -134,6 +134,7 @@ def report_real(data: Path) -> None:
     )
     severities = [event_severities(trips, events) for trips in (crashes, speeds, slow)]
     row("RoadJury, share found", [*((each > 0).mean() for each in severities), per_100km(everyday)], 2)
+    row("RoadJury, number found", [np.count_nonzero(each) for each in severities], 0)
     row("RoadJury, AUC of severity", [severity_auc(each, everyday) for each in severities], 2)
     for threshold in _BARE_THRESHOLDS_MS2:
         spans = list(zip(events.start_s - 1, events.end_s, strict=True))

@@ -62,12 +62,16 @@ class LogFollower:
         model_for: Callable[[str], WorkloadModel | None] = lambda driver: None,
     ) -> None:
         self._path, self._given, self._settings, self._model_for = path, options, settings, model_for
-        self.problem = ""
+        self.refusal: InputError | None = None
         """Why there is nothing to show yet. A young log may lack rows, or evidence of its units."""
         self._is_pieced = False
         """Whether the results were put together from several readings."""
         self._grown_s, self._pauses_s = time.monotonic(), deque([0.0], maxlen=20)
         self._begin()
+
+    @property
+    def problem(self) -> str:
+        return str(self.refusal or "")
 
     @property
     def silent_s(self) -> float:
@@ -76,7 +80,7 @@ class LogFollower:
         return quiet_s if quiet_s > max(_SILENCE_S, 2 * median(self._pauses_s)) else 0.0
 
     def poll(self) -> Update | None:
-        """None if there is nothing new, or a `problem`."""
+        """None if there is nothing new, or a `refusal`."""
         try:
             if self._text.was_replaced():
                 self._begin()
@@ -93,9 +97,9 @@ class LogFollower:
             self._is_pieced = self._settled_s > 0
             update = self._update()
         except InputError as error:
-            self.problem = str(error)
+            self.refusal = error
             return None
-        self.problem = ""
+        self.refusal = None
         return update
 
     def _begin(self) -> None:
@@ -131,7 +135,7 @@ class LogFollower:
         tables = text_tables(str(self._path), lambda: io.BytesIO(data), len(data))
         trips = assemble(self._path, self._path.stem, tables, self._options)
         if len(trips) > 1:
-            raise InputError(f"{self._path}: it holds several vehicles, and only one can be followed.")
+            raise InputError(Message("motion.several_vehicles"), self._path)
         return trips[0]
 
     def _shifted(self, tail: Trip, zero_s: int = 0) -> Trip:

@@ -15,8 +15,7 @@ from roadjury.engine.arrays import Bools, Floats, Ints
 from roadjury.engine.kinematics.legs import Leg, legs
 from roadjury.engine.kinematics.motion import Filter
 from roadjury.engine.kinematics.sampling import moving_mean, moving_sum
-from roadjury.engine.trips.columns.units import GRAVITY_MS2
-from roadjury.engine.trips.trip import Role, Trip
+from roadjury.engine.trips.trip import GRAVITY_MS2, Role, Trip
 
 ACCELEROMETER = (Role.ACCEL_X, Role.ACCEL_Y, Role.ACCEL_Z)
 _LEAST_CORRELATION = 0.6

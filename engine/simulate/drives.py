@@ -8,9 +8,8 @@ import numpy as np
 
 from roadjury.engine.arrays import Floats
 from roadjury.engine.kinematics.motion import KMH_PER_MS, RATE_HZ, Motion
-from roadjury.engine.kinematics.mounting import GRAVITY_MS2
 from roadjury.engine.simulate.driver import PLAN_HZ, Driver, Event, Harsh
-from roadjury.engine.trips.trip import Channel, Role, Trip
+from roadjury.engine.trips.trip import GRAVITY_MS2, Channel, Role, Trip
 
 PLAIN_COLUMNS = {
     Role.X: ("x_m", 1.0),

@@ -38,8 +38,6 @@ class FeatureTable:
 
 
 def read_feature_table(path: Path) -> FeatureTable:
-    import pandas as pd
-
     table = open_table(path)
     places = {
         name: at for name in (*FEATURES, *PEAKS, _LIMIT, _REFERENCE) if (at := table.find(name)) is not None
@@ -51,12 +49,12 @@ def read_feature_table(path: Path) -> FeatureTable:
         raise InputError(Message("style.no_feature_rows"), table.source)
     refused, problems = np.zeros(read.length, bool), []
     for name, at in places.items():
-        if len(rows := _bad_rows(table, at, read.numbers[at])):
+        if len(rows := _bad_rows(table, at, read.frame[at].to_numpy())):
             refused[rows] = True
             problems.append(Message("style.bad_feature", row=rows[0] + 1, column=name, count=len(rows)))
     if read.broken_rows:
         problems.append(Message("style.broken_feature_rows", count=read.broken_rows))
-    frame = pd.DataFrame({name: read.numbers[at] for name, at in places.items()}, copy=False)
+    frame = read.frame[list(places.values())].set_axis(list(places), axis=1)
     return FeatureTable(frame, refused, tuple(InputError(cause, table.source) for cause in problems))
 
 
@@ -112,6 +110,6 @@ def _references(block: "pd.DataFrame", study_limit_kmh: float | None) -> tuple[F
 def _bad_rows(table: Table, column: int, values: Floats) -> Ints:
     unread = np.flatnonzero(np.isnan(values))
     if len(unread):
-        cells = table.read((), [column]).texts[column].take(unread).to_pylist()
-        unread = unread[[(cell or "").strip() not in BLANKS for cell in cells]]
+        cells = table.read((), [column]).frame[column].iloc[unread]
+        unread = unread[~cells.fillna("").str.strip().isin(BLANKS).to_numpy()]
     return np.union1d(unread, np.flatnonzero((values < 0) | np.isinf(values)))

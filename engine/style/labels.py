@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from roadjury.engine.errors import InputError
-from roadjury.engine.messages import Message
 from roadjury.engine.io.table_files import open_table
+from roadjury.engine.messages import Message
 from roadjury.engine.pipeline import Measured
 
 _IS_AGGRESSIVE = {"normal": False, "calm": False, "moderate": False, "aggressive": True}
@@ -28,13 +28,13 @@ def read_labels(path: Path, trips: Sequence[Measured]) -> list[bool | None]:
         if not word:
             continue
         if (label := _IS_AGGRESSIVE.get(word.casefold())) is None:
-            raise table.error(row, label_at, f'"{word}" is neither normal nor aggressive.')
+            raise table.error(row, label_at, Message("style.unknown_label", word=word))
         if not (indexes := named.get(name.casefold())):
-            raise table.error(row, trip_at, f'"{name}" is not among the trips that were read.')
+            raise table.error(row, trip_at, Message("style.unknown_trip", name=name))
         if len({trips[index].path for index in indexes}) > 1:
-            raise table.error(row, trip_at, f'"{name}" fits several files; give its path.')
+            raise table.error(row, trip_at, Message("style.ambiguous_trip", name=name))
         for index in indexes:
             if labels[index] not in (None, label):
-                raise table.error(row, label_at, f'"{name}" already has the other label.')
+                raise table.error(row, label_at, Message("style.conflicting_label", name=name))
             labels[index] = label
     return labels

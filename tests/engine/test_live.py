@@ -126,10 +126,10 @@ def test_a_young_log_waits_and_a_half_written_row_is_not_read(tmp_path):
     path = tmp_path / "log.csv"
     follower = LogFollower(path, ReadOptions(), SETTINGS)
     assert follower.poll() is None
-    assert "cannot be read" in follower.problem
+    assert "cannot be read" in str(follower.refusal)
     path.write_text("time_s,speed_kmh\n" + "".join(f"{t},50\n" for t in range(11)) + "11,5")
     assert follower.poll().duration_s == 10
-    assert (follower.poll(), follower.problem) == (None, "")
+    assert (follower.poll(), follower.refusal) == (None, None)
     with path.open("a") as file:
         file.write("0\n")
     assert follower.poll().motion.speed_ms * 3.6 == pytest.approx(50)

@@ -5,11 +5,11 @@ import pytest
 from scipy.spatial.transform import Rotation
 
 from roadjury.engine.kinematics.estimate import estimate_motion
-from roadjury.engine.kinematics.mounting import ACCELEROMETER, GRAVITY_MS2, vehicle_accelerations
+from roadjury.engine.kinematics.mounting import ACCELEROMETER, vehicle_accelerations
 from roadjury.engine.kinematics.windows import window_features
 from roadjury.engine.simulate.driver import Harsh
 from roadjury.engine.simulate.drives import Noise, simulate_drive
-from roadjury.engine.trips.trip import Channel, Role
+from roadjury.engine.trips.trip import GRAVITY_MS2, Channel, Role
 
 DRIVE = simulate_drive(4, 400, roads=["town"], harsh=[Harsh.WEAVING], noise=Noise(accel_ms2=0.05))
 FELT = np.array([DRIVE.logged[role] for role in ACCELEROMETER]).T
