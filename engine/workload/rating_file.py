@@ -34,7 +34,7 @@ def read_ratings(path: Path, offset_s: float, duration_s: float) -> Ratings:
         raise InputError(Message("workload.no_rating", column=table.names[rating_column]), table.source)
     time_s = _times(table, time_column, duration_s)
     for at in np.flatnonzero(np.isnan(time_s) & np.isfinite(values))[:1]:
-        raise table.error(table.rows[at], time_column, "this rating has no time that can be read.")
+        raise table.error(table.rows[at], time_column, Message("workload.no_time"))
     timed = np.flatnonzero(np.isfinite(time_s))[::-1]
     # Of two rows for one moment, the later counts.
     time_s, last = np.unique(time_s[timed], return_index=True)
