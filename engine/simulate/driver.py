@@ -57,8 +57,11 @@ class Driver:
         due = [((index + 0.5) * duration_s / (len(harsh) + 0.5), kind) for index, kind in enumerate(harsh)]
         manoeuvres = self._manoeuvres(roads, min(duration_s / len(roads), 600))
         while self._now_s < duration_s + 1:
-            manoeuvre = next(manoeuvres)
-            self._change_speed(self._limit_ms * self._haste * self._rng.uniform(0.95, 1.03))
+            earlier_ms, manoeuvre = self._limit_ms, next(manoeuvres)
+            # The driver sees a lower limit coming, and has slowed down by the sign.
+            coming_ms, self._limit_ms = self._limit_ms, max(self._limit_ms, earlier_ms)
+            self._change_speed(coming_ms * self._haste * self._rng.uniform(0.95, 1.03))
+            self._limit_ms = coming_ms
             self._add(self._rng.uniform(3, 14))
             if due and due[0][0] <= self._now_s:
                 self._misbehave(Harsh(due.pop(0)[1]))

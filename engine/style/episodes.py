@@ -193,15 +193,10 @@ class _Peak(NamedTuple):
 
 
 def _speed_peak(verdicts: Verdicts, stretch: _Stretch, rows: slice) -> _Peak:
-    speed_kmh, profile = verdicts.windows.trace.speed_kmh[rows], verdicts.jury.profile
-    own = verdicts.window_of_second[rows]
+    speed_kmh, allowed_kmh = verdicts.windows.trace.speed_kmh[rows], verdicts.allowed_kmh[rows]
     # With no limit, speed is a cause only on a scale in km/h. It is then set against the highest term.
-    unlimited_kmh = np.nan_to_num(
-        verdicts.reference_kmh[own], nan=max(profile.variables[0].terms[-1].upper[1], 1)
-    )
-    ratios = speed_kmh / np.where(
-        np.isfinite(verdicts.limit_kmh[own]), verdicts.limit_kmh[own], unlimited_kmh
-    )
+    highest_kmh = max(verdicts.jury.profile.variables[0].terms[-1].upper[1], 1)
+    ratios = speed_kmh / np.where(np.isfinite(allowed_kmh), allowed_kmh, highest_kmh)
     worst = int(ratios.argmax())
     worst_kmh = float(speed_kmh[worst])
     return _Peak(rows.start + worst, SPEED, worst_kmh, worst_kmh, _KMH, float(ratios[worst] ** 2))

@@ -17,7 +17,9 @@ from roadjury.engine.messages import Message
 from roadjury.engine.style.profile import Profile
 from roadjury.engine.style.reference import limits_of, reference_speeds
 
-JUDGING_VERSION = 1
+_SLOWING_S = 10
+"""The time allowed for slowing down to a lower limit, which a map may also place a little early."""
+JUDGING_VERSION = 2
 """Raise it when the same windows and jury would give another summary, so that kept ones are renewed."""
 
 
@@ -113,9 +115,19 @@ class Verdicts:
         return self.windows.nearest(self.windows.trace.time_s + 0.5)
 
     @cached_property
+    def allowed_kmh(self) -> Floats:
+        """For each second of the windows' trace, the real limit, or a higher one that has only just ended."""
+        time_s, limit_kmh = (
+            self.windows.trace.time_s,
+            np.append(self.limit_kmh, np.nan)[self.window_of_second],
+        )
+        earlier_kmh = limit_kmh[time_s.searchsorted(time_s - _SLOWING_S)]
+        return np.where(earlier_kmh > limit_kmh, earlier_kmh, limit_kmh)
+
+    @cached_property
     def over_limit_kmh(self) -> Floats:
-        """For each second of the windows' trace, its speed less the real limit."""
-        return self.windows.trace.speed_kmh - np.append(self.limit_kmh, np.nan)[self.window_of_second]
+        """For each second of the windows' trace, its speed less `allowed_kmh`."""
+        return self.windows.trace.speed_kmh - self.allowed_kmh
 
 
 def judge(windows: Windows, jury: Jury) -> Verdicts:

@@ -82,6 +82,13 @@ def test_a_maps_limit_comes_before_the_studys_even_where_the_road_has_none(limit
     assert [(each.speed_limit_kmh, each.limit_source) for each in episodes] == [(30, LimitSource.MAP)] * count
 
 
+def test_slowing_down_just_after_a_lower_limit_is_not_the_worst_of_speeding():
+    windows = judged_drive({0: 100, 30: 100, 40: 70, 80: 70}).trip.windows
+    signed = replace(windows, speed_limit_kmh=np.where(windows.start_s < 30, 100.0, 50.0))
+    [episode] = find_episodes(judge(signed, jury_with()))
+    assert (episode.peak, episode.speed_limit_kmh, episode.severity) == pytest.approx((70, 50, 1.96))
+
+
 def test_a_hard_stop_during_speeding_is_an_episode_of_its_own():
     trip = judged_drive({0: 120, 30: 120, 31.5: 85, 60: 85}, jury=jury_with(limit_kmh=60))
     assert sorted(each.cause for each in trip.episodes) == ["braking", "speed"]
