@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from math import isfinite
 from typing import Any
 
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRectF, QSignalBlocker, Qt, Signal
@@ -12,7 +13,7 @@ from roadjury.engine.fuzzy.styles import AGGRESSIVE
 from roadjury.engine.style.episodes import Episode
 from roadjury.gui.widgets.basics import tip
 from roadjury.gui.widgets.theme import colours, style_colour
-from roadjury.sessions.casework.reviews import Decision, Review
+from roadjury.sessions.casework.reviews import Decision, Review, is_speeding
 from roadjury.sessions.report.wording import episode_peak, episode_title
 
 Index = QModelIndex | QPersistentModelIndex
@@ -30,7 +31,10 @@ class EpisodeLine:
 
     @property
     def title(self) -> str:
-        return episode_title(self.episode)
+        """With the limit for speeding, since the speed alone does not show how bad it was."""
+        limit_kmh = self.episode.speed_limit_kmh
+        has_limit = is_speeding(self.episode) and isfinite(limit_kmh)
+        return episode_title(self.episode) + f", limit {limit_kmh:.0f}" * has_limit
 
     @property
     def peak(self) -> str:

@@ -26,7 +26,7 @@ from roadjury.sessions.report.charts import rank_chart, trend_chart
 from roadjury.sessions.report.fleet_data import FleetData
 from roadjury.sessions.report.wording import distance_text, ranked_against, share_text
 
-MOST_FINDINGS, MOST_ATTENTION_ROWS, MOST_RANKS = 6, 50, 20
+MOST_FINDINGS, MOST_ATTENTION_ROWS, MOST_RANKS = 6, 24, 20
 MOST_WEEKS, MOST_MONTHS = 30, 36
 
 

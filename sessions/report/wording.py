@@ -5,6 +5,7 @@ from datetime import date, datetime
 
 from roadjury.engine.kinematics.windows import LimitSource
 from roadjury.engine.messages import Message
+from roadjury.engine.roads.classes import RoadClass
 from roadjury.engine.style.episodes import Episode, FoundBy
 from roadjury.engine.style.profile import Profile
 from roadjury.engine.style.rank import ENOUGH_S
@@ -63,6 +64,12 @@ def limit_text(limit_kmh: float, source: LimitSource) -> str:
         return str(Message("report.limit_unknown"))
     code = "report.limit" if math.isfinite(limit_kmh) else "report.no_limit"
     return str(Message(code, limit_kmh=limit_kmh, source=limit_source_text(source)))
+
+
+def road_sentences(limit_kmh: float, source: LimitSource, road_class: RoadClass) -> str:
+    """The limit with its source, and the class of road where a map gives one."""
+    road = f" Road: {road_class.tag.replace('_', ' ')}." * bool(road_class)
+    return f"{limit_text(limit_kmh, source).capitalize()}.{road}"
 
 
 def limit_source_text(source: LimitSource) -> str:

@@ -15,6 +15,7 @@ from roadjury.gui.plots.episode_list import EpisodeLine, EpisodeList
 from roadjury.gui.state.workspace import Workspace
 from roadjury.gui.widgets.basics import named, row, scrolled
 from roadjury.gui.widgets.deferred import Deferred
+from roadjury.sessions.casework.reviews import is_speeding
 from roadjury.sessions.report import wording
 
 EPISODES, WHY, COLUMNS, QUALITY, RULES = range(5)
@@ -76,8 +77,9 @@ class TripDetails(QTabWidget):
 
 def _line(judged: JudgedTrip, row: int) -> EpisodeLine:
     episode = judged.episodes[row]
+    length = f"for {wording.duration_text(episode.end_s - episode.start_s)}"
     details = (
-        f"{clock(episode.peak_s)} · {wording.episode_setting(episode)}",
+        f"{clock(episode.peak_s)} · {length if is_speeding(episode) else wording.episode_setting(episode)}",
         wording.episode_grounds(episode, judged.verdicts.jury.profile.thresholds),
     )
     return EpisodeLine(episode, judged.reviews[row], details)
@@ -87,7 +89,7 @@ def _why_none(judged: JudgedTrip) -> str:
     """What to say in place of an empty list: a log that could not show an episode has not passed."""
     if judged.episodes:
         return ""
-    summary, _ = judged.summary(0, judged.trip.measured.duration_s)
+    summary, _ = judged.whole
     unseen = {
         "This log is too sparse to show hard braking or acceleration.": summary.manoeuvres_seen_km,
         "This log shows no cornering.": summary.swerving_seen_km,

@@ -35,19 +35,23 @@ class TripFigures(QWidget):
         since = "" if start_s is None else f" from {clock(start_s)}"
         self.distance.caption.setText(f"in {clock(length_s)}{since}")
 
-    def show_summary(self, summary: Summary, dismissed: int, profile: Profile) -> None:
+    def show_summary(self, summary: Summary, dismissed: int) -> None:
         could_be_seen = summary.episodes or summary.manoeuvres_seen_km or summary.limit_known_km
         self.episodes.value.setText(f"{summary.episodes:,}" if could_be_seen else "–")
         self.episodes.caption.setText(
             plural(summary.episodes, "episode") + f", {dismissed:,} dismissed" * bool(dismissed)
         )
         self._show_speeding(summary)
+
+    def show_rank(self, summary: Summary, profile: Profile, scope: str) -> None:
+        """`scope` says of what it is the rank, where that could be in doubt."""
         percentiles = summary.percentile_low, summary.percentile, summary.percentile_high
         is_ranked = np.isfinite(summary.percentile)
         self.rank.value.setText(summary.style_name.capitalize())
         is_sparse = is_too_sparse_to_rank(summary.driving_s, summary.ranked_s)
         why_not = "logged densely enough for a style" if is_sparse else "to judge a style"
-        self.rank.caption.setText(f"percentile {percentile_text(*percentiles)}" if is_ranked else why_not)
+        caption = f"percentile {percentile_text(*percentiles)}" if is_ranked else why_not
+        self.rank.caption.setText(", ".join(filter(None, (caption, scope))))
         self.rank_bar.set_rank(*percentiles)
         meaning = f"The percentile ranks this driving against {ranked_against(profile)}, with a 90% interval."
         for widget in (self.rank, self.rank_bar):

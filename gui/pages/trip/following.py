@@ -4,6 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
+from roadjury.engine.errors import InputError
 from roadjury.engine.kinematics.motion import HORIZON_S
 from roadjury.gui.pages.importing.dialog import choose_columns
 from roadjury.gui.pages.trip.source import TripSource
@@ -43,13 +44,14 @@ class Following:
             self._workspace.importer.add_quietly(path)
         self._source.stop_following()
 
-    def show_problem(self, notice: Notice, problem: str) -> None:
+    def show_refusal(self, notice: Notice, refusal: InputError | None) -> None:
         """For a followed log that cannot be read, it offers to choose the columns."""
-        action = None
-        if problem and (path := self._workspace.followed_path) and problem.startswith(str(path)):
-            problem = f"{path.name}: {cause_of(problem, path)}"
-            action = "Choose columns and units…", partial(choose_columns, self._parent, self._workspace, path)
-        if not problem:
+        if refusal is None:
             notice.clear()
-        elif problem != notice.text:
-            notice.say(problem, "warning", action)
+            return
+        text, action = refusal.without_advice, None
+        if path := self._workspace.followed_path:
+            text = f"{path.name}: {cause_of(refusal, path)}"
+            action = "Choose columns and units…", partial(choose_columns, self._parent, self._workspace, path)
+        if text != notice.text:
+            notice.say(text, "warning", action)

@@ -39,6 +39,11 @@ class JudgedTrip:
         """The episodes that count."""
         return list(compress(self.episodes, map(not_, self.dismissed)))
 
+    @cached_property
+    def whole(self) -> tuple[Summary, int]:
+        """The `summary` of the whole trip."""
+        return self.summary(0, self.trip.measured.duration_s)
+
     def episode_at(self, time_s: float) -> Episode | None:
         """The worst episode that counts and is under way at a moment."""
         return next((each for each in self.kept if each.start_s <= time_s <= each.end_s), None)

@@ -1,26 +1,24 @@
 """One trip in detail, alone or beside another trip or another rule base."""
 
-from collections.abc import Callable
 from functools import partial
 from operator import is_
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QSplitter
 
-from roadjury.engine.casework.journeys import journeys_of
 from roadjury.engine.kinematics.windows import Status
-from roadjury.engine.style.episodes import Episode
 from roadjury.engine.style.summary import verdict_notes
-from roadjury.engine.text import clock, counted
+from roadjury.engine.text import counted
 from roadjury.gui.pages.page import Page
+from roadjury.gui.pages.trip.choices import journey_options, neighbouring_trips
 from roadjury.gui.pages.trip.comparison import Comparison
-from roadjury.gui.pages.trip.details import EPISODES, WHY, TripDetails
+from roadjury.gui.pages.trip.details import TripDetails
 from roadjury.gui.pages.trip.following import Following
 from roadjury.gui.pages.trip.judged import JudgedTrip
 from roadjury.gui.pages.trip.pane import TripPane
 from roadjury.gui.pages.trip.player import Player
+from roadjury.gui.pages.trip.playhead import Playhead
 from roadjury.gui.pages.trip.source import TripSource
 from roadjury.gui.pages.trip.surroundings import Surroundings
 from roadjury.gui.plots.base import ask_to_save_picture
@@ -28,27 +26,25 @@ from roadjury.gui.state.workspace import Workspace
 from roadjury.gui.widgets.basics import Choice, boxed, card, column, menu_button, row
 from roadjury.gui.widgets.notice import Notice
 from roadjury.sessions.panel.store import PUBLISHED
-from roadjury.sessions.report.wording import moment_text, short_moment_text
+from roadjury.sessions.report.wording import moment_text
 
-_EPISODE_CONTEXT_S = 30
 _SIDE_PX, _CHOICE_PX = 372, 190
-_NEIGHBOURS = 250
-"""The drop-downs list this many trips to either side of the open one. The Fleet page finds any."""
+_SIDE_HEIGHTS_PX = [245, 345]
 
 
 class TripPage(Page):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace, "Trip")
         self.title.setMinimumWidth(1)
-        self.cursor_s = 0.0
         self._drawn: tuple[object, ...] = ()
         self.source = TripSource(workspace, "trip", self)
         self.following = Following(workspace, self.source, self)
         self.pane, self.player = TripPane(), Player()
         self.comparison = Comparison(workspace, self.pane)
         self.surroundings, self.details = Surroundings(workspace), TripDetails(workspace)
+        self.playhead = Playhead(self.pane, self.details, self.surroundings, self.player)
         self.trip_choice = Choice("Trip", on_choose=workspace.show_trip)
-        self.journey_choice = Choice("Journey", on_choose=self._show_journey)
+        self.journey_choice = Choice("Journey", on_choose=self.playhead.show_span)
         self.verdict_notice = Notice()
         self._lay_out()
         self._connect()
@@ -58,7 +54,7 @@ class TripPage(Page):
         names = workspace.trips.names()
         if workspace.current_trip_id not in names:
             workspace.current_trip_id = next(iter(names), None)
-        listed = _round_about(names, workspace.current_trip_id)
+        listed = neighbouring_trips(names, workspace.current_trip_id)
         self.trip_choice.set_options([(name, key) for key, name in listed.items()], workspace.current_trip_id)
         if not workspace.followed_path:
             self.source.open(workspace.current_trip_id)
@@ -66,19 +62,7 @@ class TripPage(Page):
         self._draw()
         if workspace.wanted_moment_s is not None and self.source.trip:
             moment_s, workspace.wanted_moment_s = workspace.wanted_moment_s, None
-            self._show_moment(moment_s)
-
-    def move_cursor(self, time_s: float) -> None:
-        """Moves the cursor in every view. The plots scroll if they must."""
-        self.cursor_s = time_s
-        start_s, end_s = self.pane.timeline.span_s
-        if not start_s <= time_s <= end_s:
-            self.pane.timeline.set_span(time_s - 0.1 * (end_s - start_s), time_s + 0.9 * (end_s - start_s))
-        self.pane.set_cursor(time_s)
-        self.details.set_cursor(time_s)
-        self.surroundings.set_cursor(time_s, self.player.pace.value if self.player.is_playing else 0)
-        self.comparison.pane.fill(lambda pane: pane.set_cursor(time_s))
-        self._show_status()
+            self.playhead.show_moment(moment_s)
 
     def save_picture(self) -> None:
         if self.source.trip:
@@ -93,14 +77,14 @@ class TripPage(Page):
             "More",
             {"Set the speed limit for the range in view…": self._ask_limit, "Save plot…": self.save_picture},
         )
-        self._choices = boxed(row(*choices, more))
-        self.tools.addWidget(self._choices)
+        self._with_trip = boxed(row(*choices[1:], more))
+        self.tools.addLayout(row(self.trip_choice, self._with_trip))
         self.verdict_notice.dismiss.hide()
         self._panes = boxed(row((self.pane, 1), (self.comparison.pane, 1), spacing=10))
         self._side = QSplitter(Qt.Orientation.Vertical, handleWidth=10, childrenCollapsible=False)
         self._side.addWidget(self.surroundings)
         self._side.addWidget(card(self.details, margin=8))
-        self._side.setSizes([245, 345])
+        self._side.setSizes(_SIDE_HEIGHTS_PX)
         across = QSplitter(handleWidth=10, childrenCollapsible=False)
         across.addWidget(boxed(column((self._panes, 1), self.player)))
         across.addWidget(self._side)
@@ -111,31 +95,17 @@ class TripPage(Page):
 
     def _connect(self) -> None:
         workspace, source = self.workspace, self.source
-        source.opened.connect(self._rewind)
+        source.opened.connect(self.playhead.rewind)
         source.file_changed.connect(self.details.channels.set_record)
-        source.grew.connect(self._keep_up)
+        source.grew.connect(self.playhead.keep_up)
         source.silence_changed.connect(self._show_status)
         for changed in (source.changed, self.comparison.changed, self.details.channels.changed):
             changed.connect(self._draw)
         for each in (source, self.comparison.source):
-            each.problem_changed.connect(partial(self.following.show_problem, self.notice))
-        for picker in (self.pane.timeline, self.surroundings.route):
-            picker.time_picked.connect(self._explain)
+            each.refusal_changed.connect(partial(self.following.show_refusal, self.notice))
+        self.playhead.moved.connect(self._follow_cursor)
         self.pane.span_settled.connect(lambda: self.surroundings.route.set_span(self.pane.chosen_span_s))
-        self.details.episode_chosen.connect(self._play_episode)
-        self.player.advanced.connect(self._advance)
         self.player.follow.clicked.connect(self._set_following)
-        video = self.surroundings.video
-        video.moved.connect(self.move_cursor)
-        keys: dict[str, Callable[[], None]] = {
-            "Space": self.player.toggle,
-            ",": partial(video.step, -1),
-            ".": partial(video.step, 1),
-        }
-        for key, action in keys.items():
-            QShortcut(QKeySequence(key), self.pane.timeline, action).setContext(
-                Qt.ShortcutContext.WidgetShortcut
-            )
         workspace.follow_requested.connect(source.follow)
         workspace.unfollow_requested.connect(source.stop_following)
         workspace.current_trip_changed.connect(self._leave_followed_log)
@@ -158,14 +128,13 @@ class TripPage(Page):
     def _draw(self) -> None:
         trip, jury, comparison = self.source.trip, self.workspace.jury, self.comparison
         followed, channels = self.workspace.followed_path, self.details.channels.lanes
-        drawn, self._drawn = (
-            self._drawn,
-            (trip, jury, comparison.trip, comparison.rule_base, followed, channels),
-        )
+        drawn = self._drawn
+        self._drawn = trip, jury, comparison.trip, comparison.rule_base, followed, channels
         if drawn and all(map(is_, drawn, self._drawn)):
             return
         self.player.show_following(bool(followed))
-        self._choices.setEnabled(trip is not None)
+        self._with_trip.setEnabled(trip is not None)
+        self.trip_choice.setEnabled(self.trip_choice.count() > 0)
         self.trip_choice.setVisible(not followed)
         if trip is None:
             self._show_nothing()
@@ -174,13 +143,18 @@ class TripPage(Page):
         self.title.setText(trip.measured.name)
         judged = JudgedTrip.of(trip, jury, self.workspace.study)
         self.pane.show_trip(judged, channels)
-        self._offer_journeys()
+        self.journey_choice.set_options(journey_options(trip), self.journey_choice.value)
+        self.journey_choice.setVisible(self.journey_choice.count() > 0)
         self._explain_missing_verdicts()
         self._arrange(side_by_side=bool(comparison.trip or comparison.rule_base))
         self.surroundings.show_trip(judged)
-        self.details.show_trip(judged, self.cursor_s)
+        self.details.show_trip(judged, self.playhead.time_s)
         if self.details.episodes.row < 0:
             self.pane.timeline.set_highlight(None)
+        self._show_status()
+
+    def _follow_cursor(self, time_s: float) -> None:
+        self.comparison.pane.fill(lambda pane: pane.set_cursor(time_s))
         self._show_status()
 
     def _show_status(self) -> None:
@@ -195,23 +169,8 @@ class TripPage(Page):
             f"judged by {jury.rule_base.label}, {jury.profile.name} profile",
         ]
         self.subtitle.setText(" · ".join(filter(None, [self.following.status.rstrip("."), *about])))
-        is_silent = bool(self.source.silent_s) and self.cursor_s >= self._newest_s()
-        self.player.show_moment(self.pane.judged, self.cursor_s, is_silent=is_silent)
-
-    def _offer_journeys(self) -> None:
-        """For a log that spans several ignitions."""
-        trip, journeys = self.pane.trip, journeys_of(self.pane.verdicts.windows)
-        options: list[tuple[str, object]] = [(f"All {len(journeys)} journeys", None)]
-        for number, span_s in enumerate(journeys, start=1):
-            start = trip.moment(span_s[0])
-            options.append((f"{number}: {short_moment_text(start) if start else clock(span_s[0])}", span_s))
-        self.journey_choice.set_options(options, self.journey_choice.value)
-        self.journey_choice.setVisible(len(journeys) > 1)
-
-    def _show_journey(self, span_s: tuple[float, float] | None) -> None:
-        self.pane.timeline.set_span(*(span_s or (0, self.pane.timeline.duration_s)))
-        if span_s:
-            self.move_cursor(span_s[0])
+        is_silent = bool(self.source.silent_s) and self.playhead.time_s >= self.playhead.newest_s
+        self.player.show_moment(self.pane.judged, self.playhead.time_s, is_silent=is_silent)
 
     def _explain_missing_verdicts(self) -> None:
         verdicts = self.pane.verdicts
@@ -238,70 +197,17 @@ class TripPage(Page):
         if self.workspace.followed_path:
             text = "The trip appears once the log holds a few seconds of driving."
             self.show_empty("Waiting for data", text, {"Stop following": self.following.stop})
-        else:
-            text, command = (
-                "Drop a log on this window to see its signals and its verdict.",
-                self.workspace.command,
+        elif len(self.workspace.trips):
+            text = "The study has lost this trip's measurements."
+            self.show_empty(
+                "Nothing to show", text, {"Read the logs again": self.workspace.command("reread")}
             )
+        else:
+            text = "Drop a log on this window to see its signals and its verdict."
+            command = self.workspace.command
             actions = {"Open a trip…": command("add_trips"), "Try the demo": command("demo")}
             self.show_empty("No trip yet", text, actions)
-
-    def _rewind(self) -> None:
-        """A trip opens whole, with the cursor on its worst episode."""
-        self.player.pause()
-        self.pane.timeline.show_all()
-        self.surroundings.route.show_all()
-        self.move_cursor(next((each.peak_s for each in self.pane.judged.episodes), 0.0))
-
-    def _explain(self, time_s: float) -> None:
-        if self.details.currentIndex() == EPISODES:
-            self.details.setCurrentIndex(WHY)
-        self.move_cursor(time_s)
-
-    def _show_moment(self, time_s: float) -> None:
-        """Zooms to a moment that another page asked for, and to its episode if it has one."""
-        episodes = self.pane.judged.episodes
-        inside = [n for n, each in enumerate(episodes) if each.start_s <= time_s <= each.end_s]
-        if inside:
-            row = min(
-                inside, key=lambda n: min(abs(episodes[n].peak_s - time_s), time_s - episodes[n].start_s)
-            )
-            self.details.episodes.mark(row)
-            self._show_episode(episodes[row])
-        else:
-            self.pane.timeline.set_span(time_s - _EPISODE_CONTEXT_S, time_s + _EPISODE_CONTEXT_S)
-        self.move_cursor(time_s)
-
-    def _show_episode(self, episode: Episode) -> None:
-        self.pane.timeline.set_span(episode.start_s - _EPISODE_CONTEXT_S, episode.end_s + _EPISODE_CONTEXT_S)
-        self.pane.timeline.set_highlight((episode.start_s, episode.end_s))
-        self.move_cursor(episode.peak_s)
-
-    def _play_episode(self, episode: Episode) -> None:
-        self.player.pause()
-        self._show_episode(episode)
-        self.surroundings.play(episode)
-
-    def _newest_s(self) -> float:
-        ends_s = self.pane.trip.cells_s[1]
-        return float(ends_s[-1]) - 0.1 if len(ends_s) else 0.0
-
-    def _keep_up(self) -> None:
-        self.move_cursor(self._newest_s())
-
-    def _advance(self, seconds: float) -> None:
-        duration_s = self.pane.timeline.duration_s
-        time_s = seconds + (0.0 if self.cursor_s >= duration_s else self.cursor_s)
-        if time_s >= duration_s:
-            self.player.pause()
-        self.move_cursor(min(time_s, duration_s))
 
     def _set_following(self, on: bool) -> None:
         self.player.pause()
         (self.following.start if on else self.following.stop)()
-
-
-def _round_about(names: dict[int, str], trip_id: int | None) -> dict[int, str]:
-    ids = list(names)
-    place = ids.index(trip_id) if trip_id is not None else 0
-    return {key: names[key] for key in ids[max(place - _NEIGHBOURS, 0) : place + _NEIGHBOURS + 1]}

@@ -7,7 +7,7 @@ from PySide6.QtCore import QSignalBlocker, QTimer, Signal
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QFrame
 
-from roadjury.engine.fuzzy.styles import STYLE_NAMES
+from roadjury.engine.fuzzy.styles import NO_STYLE, STYLE_NAMES
 from roadjury.engine.style.verdicts import Verdicts
 from roadjury.engine.text import clock
 from roadjury.gui.pages.trip import signal_lanes
@@ -124,11 +124,16 @@ class TripPane(QFrame):
     def _summarise(self) -> None:
         span_s = self.chosen_span_s
         start_s, end_s = span_s or (0, self.trip.measured.duration_s)
-        summary, dismissed = self.judged.summary(start_s, end_s)
+        summary, dismissed = self.judged.summary(start_s, end_s) if span_s else self.judged.whole
         self.span_caption.setText(f"{clock(start_s)} to {clock(end_s)}" if span_s else "whole trip")
         distance_km = self.trip.distance_km(start_s, end_s)
         self.figures.show_range(start_s if span_s else None, end_s - start_s, distance_km)
-        self.figures.show_summary(summary, dismissed, self.verdicts.jury.profile)
+        self.figures.show_summary(summary, dismissed)
+        # A range that is too short for a rank must not hide the trip's own.
+        ranked, scope = (
+            (self.judged.whole[0], "whole trip") if summary.style == NO_STYLE else (summary, "in view")
+        )
+        self.figures.show_rank(ranked, self.verdicts.jury.profile, scope if span_s else "")
         shares = zip(summary.shares, STYLE_NAMES, strict=True) if summary.scored else ()
         self._style_lane.note = " · ".join(f"{share_text(share)} {name}" for share, name in shares)
         self.timeline.scene().update()

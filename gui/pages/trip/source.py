@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from roadjury.engine.errors import InputError
 from roadjury.engine.kinematics.motion import Motion
 from roadjury.engine.pipeline import Measured, measure
 from roadjury.engine.progress import Progress
@@ -33,7 +32,8 @@ class TripSource(QObject):
     """With the record whose log is now on show, or None."""
     grew = Signal()
     silence_changed = Signal()
-    problem_changed = Signal(str)
+    refusal_changed = Signal(object)
+    """With the `InputError` that keeps the log from being read, or None."""
 
     def __init__(self, workspace: Workspace, job: str, parent: QObject) -> None:
         super().__init__(parent)
@@ -53,6 +53,7 @@ class TripSource(QObject):
         """Does nothing if that trip is on show already, as it now stands in the study."""
         workspace, study, before = self._workspace, self._workspace.study, self.trip
         record = workspace.trips.record(trip_id)
+        record = record if record and workspace.trips.is_measured(record.id) else None
         opened, self._opened = self._opened, (record, study.roads.revision, study.workload.model_keys())
         if opened == self._opened and bool(record) == bool(before):
             return
@@ -61,14 +62,16 @@ class TripSource(QObject):
             self._show(replace(before, measured=workspace.trips.measured(record)))
             return
         workspace.jobs.cancel(self._job)
-        self.problem_changed.emit("")
+        self.refusal_changed.emit(None)
         self.file_changed.emit(record)
         self._show(ShownTrip(workspace.trips.measured(record), trip_id=record.id) if record else None)
         if record:
             if not before or before.trip_id != record.id:
                 self.opened.emit()
             work = partial(_read_signals, study, record)
-            workspace.jobs.run(self._job, "Reading the trip's signals", work, self._add_signals, self._refuse)
+            workspace.jobs.run(
+                self._job, "Reading the trip's signals", work, self._add_signals, self.refusal_changed.emit
+            )
 
     def follow(self, path: Path) -> None:
         """A log that is in the study keeps the columns and the driver that it has there."""
@@ -92,7 +95,7 @@ class TripSource(QObject):
         self._workspace.followed_path, self._opened, self._file = path, (), ()
         self.file_changed.emit(None)
         self._show(None)
-        self._workspace.jobs.run(self._job, "", work, begin, self._refuse)
+        self._workspace.jobs.run(self._job, "", work, begin, self.refusal_changed.emit)
 
     def stop_following(self) -> None:
         if self._workspace.followed_path:
@@ -108,7 +111,7 @@ class TripSource(QObject):
     def _grow(self, update: "Update | None") -> None:
         path, follower = self._workspace.followed_path, self._follower
         assert path and follower
-        self.problem_changed.emit(follower.problem)
+        self.refusal_changed.emit(follower.refusal)
         silent_s, self.silent_s = self.silent_s, int(follower.silent_s)
         if update:
             self.has_grown |= bool(self.trip and update.duration_s != self.trip.measured.duration_s)
@@ -126,9 +129,6 @@ class TripSource(QObject):
     def _show(self, trip: ShownTrip | None) -> None:
         self.trip = trip
         self.changed.emit()
-
-    def _refuse(self, error: InputError) -> None:
-        self.problem_changed.emit(error.without_advice)
 
 
 def _signals_key(study: Study, record: TripRecord) -> tuple[object, ...]:

@@ -11,13 +11,14 @@ from roadjury.engine.fuzzy.sets import LOWER_HEIGHT, Variable
 from roadjury.engine.fuzzy.styles import STYLE_NAMES
 from roadjury.engine.kinematics.windows import LimitSource
 from roadjury.engine.panel.scale import TERMS, term_label
+from roadjury.engine.roads.classes import RoadClass
 from roadjury.engine.style.explain import FiredRule, explain
 from roadjury.engine.style.verdicts import Verdicts
 from roadjury.engine.text import clock
 from roadjury.gui.plots.base import small_font
 from roadjury.gui.widgets.basics import STRETCH, column, label
 from roadjury.gui.widgets.theme import colours, style_colour, value_colour
-from roadjury.sessions.report.wording import limit_text
+from roadjury.sessions.report.wording import road_sentences
 
 
 class WhyView(QWidget):
@@ -61,10 +62,13 @@ class WhyView(QWidget):
         if explanation:
             span = f"{clock(verdicts.windows.start_s[window])} to {clock(verdicts.windows.end_s[window])}"
             self.when.setText(span + (", provisional" if provisional else ""))
-        self.limit.setVisible(bool(fired) and not np.isnan(verdicts.limit_kmh[window]))
+        self.limit.setVisible(bool(fired))
         if fired:
-            limit = limit_text(verdicts.limit_kmh[window], LimitSource(verdicts.limit_source[window]))
-            self.limit.setText(f"{limit.capitalize()}.")
+            source, road = (
+                LimitSource(verdicts.limit_source[window]),
+                RoadClass(verdicts.windows.road_class[window]),
+            )
+            self.limit.setText(road_sentences(verdicts.limit_kmh[window], source, road))
         for index, feature in enumerate(self.features):
             feature.setVisible(bool(fired))
             if explanation and fired:

@@ -121,7 +121,7 @@ def test_the_list_follows_the_shared_filter_and_the_state(page, window, press, s
 def test_enter_opens_the_trip_at_the_episode(page, window, press):
     press(Key.Key_Down, Key.Key_Return)
     trip = window.view.current
-    assert trip.title.text() == "Bo log" and trip.cursor_s == page.item.episode.peak_s
+    assert trip.title.text() == "Bo log" and trip.playhead.time_s == page.item.episode.peak_s
 
 
 def test_the_next_log_is_read_ahead_and_a_missing_one_leaves_the_kept_seconds(

@@ -37,16 +37,22 @@ def test_a_dropped_trip_opens_on_its_worst_episode_with_its_peak_and_grounds(pag
     hardest_ms2 = -np.nanmin(page.pane.trip.motion.felt_long_ms2)
     assert line.title == "Hard braking" and line.peak.endswith(" m/s²")
     assert float(line.peak.split()[0]) == pytest.approx(hardest_ms2, abs=0.1)
-    assert line.details[1].startswith("Past the 3") and page.cursor_s == worst.peak_s
+    assert line.details[1].startswith("Past the 3") and page.playhead.time_s == worst.peak_s
     assert page.player.style_badge.text() == "Hard braking"
     assert "Published panel" in page.subtitle.text()
 
 
-def test_the_figures_give_a_rank_with_its_interval_or_say_that_there_is_too_little(page, qtbot):
+def test_the_figures_give_a_rank_with_its_interval_or_say_that_there_is_too_little(
+    page, qtbot, drop, tmp_path
+):
     rank, (low, middle, high) = page.pane.figures.rank, page.pane.figures.rank_bar.percentiles
     assert rank.caption.text() == f"percentile {int(middle)} ({int(low)} to {int(high)})" and low < high
+    whole = rank.caption.text()
     page.pane.timeline.set_span(10, 40)
-    qtbot.waitUntil(lambda: rank.value.text() == "Not enough driving")
+    qtbot.waitUntil(lambda: rank.caption.text() == f"{whole}, whole trip")
+    write_plain_csv(simulate_drive(1, 40), tmp_path / "short.csv")
+    drop(tmp_path / "short.csv")
+    assert rank.value.text() == "Not enough driving"
 
 
 def test_speeding_is_not_judged_without_a_limit_and_a_limit_names_its_source(window, drop, tmp_path):
@@ -60,7 +66,7 @@ def test_speeding_is_not_judged_without_a_limit_and_a_limit_names_its_source(win
     window.workspace.set_speed_limit(90)
     assert page.pane.figures.speeding.value.text() == "100%"
     assert page.pane.timeline.lanes[0].readouts(50)[-1][0] == "limit 90 km/h, from the study's general limit"
-    assert str(page.details.episodes.line(0)).startswith("Speeding, 115 km/h. ")
+    assert str(page.details.episodes.line(0)).startswith("Speeding, limit 90, 115 km/h. ")
 
 
 def test_a_dismissed_episode_stays_listed_and_stops_counting_as_in_the_fleet(page, window):
@@ -86,11 +92,11 @@ def test_a_log_of_several_ignitions_is_dated_and_seen_journey_by_journey(window,
 
 def test_another_page_can_open_a_trip_at_an_episode(page, window, settle):
     episode = page.pane.judged.episodes[0]
-    page.move_cursor(0)
+    page.playhead.move(0)
     window.show_page("start")
     window.workspace.show_trip(1, episode.peak_s)
     settle()
-    assert (page.cursor_s, page.details.episodes.row) == (episode.peak_s, 0)
+    assert (page.playhead.time_s, page.details.episodes.row) == (episode.peak_s, 0)
     assert not page.pane.timeline.shows_all
 
 
@@ -129,7 +135,7 @@ def test_a_followed_log_is_live_only_while_it_grows(window, logs, tmp_path, qtbo
 
 def test_a_click_moves_the_cursor_and_explains_that_window(page, qtbot):
     qtbot.mouseClick(page.pane.timeline.viewport(), LEFT, pos=point_at(page.pane.timeline, 62))
-    assert page.cursor_s == pytest.approx(62, abs=1) and page.details.why.when.text() == "1:00 to 1:05"
+    assert page.playhead.time_s == pytest.approx(62, abs=1) and page.details.why.when.text() == "1:00 to 1:05"
     qtbot.keyClick(page.pane.timeline, Qt.Key.Key_Right)
     assert page.details.why.when.text() == "1:05 to 1:10"
 
@@ -159,10 +165,10 @@ def test_dragging_with_shift_summarises_that_range(page, qtbot):
 
 
 def test_selecting_an_episode_jumps_there(page, qtbot):
-    page.move_cursor(0)
+    page.playhead.move(0)
     qtbot.mouseClick(page.details.episodes.viewport(), LEFT, pos=QPoint(20, 10))
     worst = page.pane.judged.episodes[0]
-    assert worst.start_s < page.cursor_s < worst.end_s and not page.pane.timeline.shows_all
+    assert worst.start_s < page.playhead.time_s < worst.end_s and not page.pane.timeline.shows_all
 
 
 def test_the_video_follows_the_cursor_and_a_clicked_episode_plays(page, window, tmp_path, qtbot):
@@ -173,17 +179,17 @@ def test_the_video_follows_the_cursor_and_a_clicked_episode_plays(page, window, 
         return lambda: bool(video.picture.image) and number_of(video.picture.image) == number
 
     assert video.isVisible()
-    page.move_cursor(62.5)
+    page.playhead.move(62.5)
     qtbot.waitUntil(shows(62), timeout=10_000)
     timeline.setFocus()
     qtbot.keyClick(timeline, ".")
     qtbot.waitUntil(shows(63), timeout=10_000)
-    assert 63 <= page.cursor_s < 64
+    assert 63 <= page.playhead.time_s < 64
     page.details.setCurrentWidget(page.details.episodes)
     qtbot.mouseClick(page.details.episodes.viewport(), LEFT, pos=QPoint(20, 10))
-    before_s = page.cursor_s
+    before_s = page.playhead.time_s
     assert video.is_playing and before_s < page.pane.judged.episodes[0].start_s
-    qtbot.waitUntil(lambda: page.cursor_s > before_s + 0.2)
+    qtbot.waitUntil(lambda: page.playhead.time_s > before_s + 0.2)
 
 
 def test_replay_runs_to_the_end_and_stops(page, qtbot):
@@ -191,7 +197,7 @@ def test_replay_runs_to_the_end_and_stops(page, qtbot):
     qtbot.mouseClick(page.player.play, LEFT)
     assert page.player.is_playing
     qtbot.waitUntil(lambda: not page.player.is_playing, timeout=20_000)
-    assert page.cursor_s == page.pane.trip.measured.duration_s
+    assert page.playhead.time_s == page.pane.trip.measured.duration_s
 
 
 def test_another_profile_redraws_the_trip_at_once(page, window):
