@@ -70,12 +70,26 @@ def measure_exclusions(store: PanelStore) -> Exclusions | None:
 def check_result(store: PanelStore, rule_base: RuleBase) -> CheckResult | None:
     """How `rule_base` fares in the members' latest check round. None until enough clips are rated."""
     with store.study.transaction():
-        latest, ratings, panel = store.check.latest(), store.check.ratings(store.members()), store.panel()
-        last_round = store.last_round()
-    if not (latest and ratings):
-        return None
-    later_rounds = last_round - latest.after_round
-    return check_rules(ratings, rule_base, panel, number=latest.number, later_rounds=later_rounds)
+        if not (latest := store.check.latest()):
+            return None
+        members, answered = store.members(), store.check.answered_counts()
+        left_out = [e for e in store.experts(with_removed=True) if e.id in answered and not e.counts]
+        groups = [members, [*members, *left_out]] if left_out else [members]
+        rated = [(store.check.ratings(experts), store.panel(experts=experts)) for experts in groups]
+        later_rounds = store.last_round() - latest.after_round
+    result, *wider = (
+        check_rules(ratings, rule_base, panel, number=latest.number, later_rounds=later_rounds)
+        if ratings
+        else None
+        for ratings, panel in rated
+    )
+    if result and wider and (whole := wider[0]):
+        return replace(
+            result,
+            rules_with_everybody=whole.rules_with_experts,
+            everybody_with_each_other=whole.experts_with_each_other,
+        )
+    return result
 
 
 def _rule_evidence(store: PanelStore, panel: Panel) -> tuple[RuleEvidence, ...]:

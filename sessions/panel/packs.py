@@ -9,6 +9,7 @@ from pathlib import Path
 from roadjury.engine.errors import InputError
 from roadjury.engine.fuzzy.rules import RULE_COUNT
 from roadjury.engine.messages import Message
+from roadjury.engine.panel.check.drawing import MOST_CLIPS
 from roadjury.engine.panel.scale import TERM_COUNT
 from roadjury.sessions.panel.judgements import MAX_ROUNDS, Judgement
 from roadjury.sessions.panel.roster import MAX_EXPERTS, Expert
@@ -52,6 +53,7 @@ class Pack(StudyFile):
                 and all(len(f.votes) == TERM_COUNT and min(f.votes) >= 0 for f in feedback)
                 and all(isinstance(text, str) for f in feedback for text in f.comments)
                 and all(max(each.deck) < RULE_COUNT for each in _sittings(store, expert).values())
+                and store.check.showing_count() <= 2 * MOST_CLIPS
                 and len(store.check.showings(expert)) == store.check.showing_count()
                 and isinstance(store.card_settings.requires_full_form, bool)
             )

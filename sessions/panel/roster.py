@@ -41,6 +41,10 @@ class Expert(NamedTuple):
     def pseudonym(self) -> str:
         return pseudonym(self.number)
 
+    @property
+    def counts(self) -> bool:
+        return self.included and not self.removed
+
     def label(self, *, real_name: bool) -> str:
         """The name or the pseudonym, marked if the expert is simulated."""
         name = self.name if real_name else self.pseudonym
@@ -66,7 +70,7 @@ class Roster:
 
     def left_out(self) -> list[Expert]:
         """The experts who have rated, but were excluded or removed."""
-        return self.who_rated([e for e in self.experts(with_removed=True) if e.removed or not e.included])
+        return self.who_rated([e for e in self.experts(with_removed=True) if not e.counts])
 
     def who_rated(self, experts: Sequence[Expert]) -> list[Expert]:
         terms = self.log.latest([expert.id for expert in experts]).terms
@@ -115,6 +119,10 @@ class Roster:
         """Keeps the experts out of the consensus. Reports give the reason, and what it changed."""
         self._leave_out(experts, reason, included=False)
 
+    def needs_reason(self, experts: Sequence[Expert]) -> bool:
+        """Whether leaving the experts out would take ratings out of the results."""
+        return bool(self.who_rated([expert for expert in experts if expert.included]))
+
     def include(self, experts: Iterable[Expert]) -> None:
         self._set(experts, included=True, exclusion_reason="")
 
@@ -152,7 +160,7 @@ class Roster:
 
     def _leave_out(self, experts: Sequence[Expert], reason: str, **columns: bool) -> None:
         reason = limited_text(reason)
-        if not reason and self.who_rated([expert for expert in experts if expert.included]):
+        if not reason and self.needs_reason(experts):
             raise InputError(Message("panel.reason_needed"))
         self._set(experts, **columns, **({"exclusion_reason": reason} if reason else {}))
 

@@ -108,6 +108,9 @@ class CheckResult:
     experts: tuple[ExpertCheck, ...]
     clips: tuple[ClipResult, ...]
     """Those that were rated and that the rules can score, the widest gap first."""
+    rules_with_everybody: ClipAgreement | None = None
+    everybody_with_each_other: ClipAgreement | None = None
+    """The two agreements, had the clip ratings of the experts who were left out counted too."""
 
     @property
     def headline(self) -> Message:
@@ -137,5 +140,11 @@ class CheckResult:
             panel=self.experts_with_each_other.alpha.text(),
             headline=self.headline,
         )
+        yield from self.caveats()
+
+    def caveats(self) -> Iterator[Message]:
+        """What could make the figures look better than they are."""
+        if (rules := self.rules_with_everybody) and (panel := self.everybody_with_each_other):
+            yield Message("panel.check_with_left_out", rules=rules.alpha.text(), panel=panel.alpha.text())
         if self.later_rounds:
             yield Message("panel.check_before_round")

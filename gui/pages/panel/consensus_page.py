@@ -28,6 +28,7 @@ from roadjury.gui.widgets.theme import style_colour
 from roadjury.sessions.panel.store import LIVE, PUBLISHED
 
 _COUNTING = "count changed verdicts"
+_OTHER_PROFILE = "style.other_profile"
 _PUBLISHED_ORIGIN = (
     "The eight experts of Gomes and Wolf (2023). Their single votes are not part of the program."
 )
@@ -126,7 +127,7 @@ class ConsensusPage(Page):
         self.quantifier.refresh(int(panel.ratings.any(axis=1).sum()))
         self._show_detail()
         self._count_verdicts()
-        if notes := self.workspace.study.jury.notes:
+        if notes := [note for note in self.workspace.study.jury.notes if note.code == _OTHER_PROFILE]:
             self.notice.say("\n".join(map(str, notes)), "warning", self._offer_of_profile(used_key))
         elif LIVE not in own and used_key == PUBLISHED:
             text = "Nobody counts in this study's own panel yet, so the published panel stands in."

@@ -11,7 +11,7 @@ from roadjury.sessions.panel.store import PanelStore
 
 def ask_reason(parent: QWidget, store: PanelStore, experts: list[Expert]) -> str | None:
     """Why the experts are to be left out. Empty if no rating is lost with them, and None to cancel."""
-    if not store.who_rated([expert for expert in experts if expert.included]):
+    if not store.needs_reason(experts):
         return ""
     whom = namer(store)(experts[0]) if len(experts) == 1 else counted(len(experts), "expert")
     prompt = "Reports will give your reason, and the figures with and without their ratings.\n\nReason:"

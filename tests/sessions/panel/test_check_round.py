@@ -113,3 +113,14 @@ def test_without_trips_or_with_a_wild_count_nothing_is_drawn(driven):
     with pytest.raises(InputError, match="only 0 clips"):
         draw_check_round(driven)
     assert driven.panel.check.latest() is None
+
+
+def test_after_an_exclusion_the_agreement_with_that_expert_is_given_too(driven):
+    simulate_check_round(driven)
+    store, rules = driven.panel, driven.jury.rule_base
+    before = check_result(store, rules)
+    store.exclude(store.experts()[:1], "Disagreed")
+    after = check_result(store, rules)
+    assert before.rules_with_everybody is None
+    assert after.everybody_with_each_other == before.experts_with_each_other != after.experts_with_each_other
+    assert after.rules_with_everybody == before.rules_with_experts

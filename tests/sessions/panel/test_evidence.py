@@ -107,7 +107,7 @@ def test_a_frozen_rule_base_keeps_its_evidence_and_says_when_the_profile_is_anot
     reopened = Study.read(driven.path)
     assert told(rules_document(reopened.panel, key)) == before
     assert all(words in before for words in ("3 experts", "at least half", "Unwell", "check round 1"))
-    assert "road" in str(reopened.jury.notes[0]) and "published" in str(reopened.jury.notes[0])
+    assert any("rated under the profile road" in str(note) for note in reopened.jury.notes)
 
 
 def test_a_rule_base_frozen_in_format_1_opens_and_says_that_it_kept_no_evidence(tmp_path):
@@ -172,7 +172,7 @@ def test_live_rules_say_when_the_profile_has_changed_since_cards_were_rated(driv
     session.rate(3)
     assert not driven.jury.notes
     driven.profile = load_profile("published")
-    assert rated_under in str(driven.jury.notes[0])
+    assert any(rated_under in str(note) for note in driven.jury.notes)
     key = store.freeze("Later")
     assert store.rule_bases()[key].rated_under == rated_under
 

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QModelIndex
+from PySide6.QtCore import QModelIndex, Qt
+from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QWidget
 
 from roadjury.engine.cards.deck import deck_for
@@ -63,7 +64,8 @@ class ClipsTab(QWidget):
         )
         self.table.selection_changed.connect(self._show_selection)
         self.table.clicked.connect(self._click)
-        self.table.activated.connect(self._activate)
+        enter = QShortcut(QKeySequence(Qt.Key.Key_Return), self.table, lambda: self._toggle(self._current()))
+        enter.setContext(Qt.ShortcutContext.WidgetShortcut)
 
     def show_result(self, result: CheckResult) -> None:
         self._agenda = self._store.agenda
@@ -92,15 +94,10 @@ class ClipsTab(QWidget):
 
     def _click(self, index: QModelIndex) -> None:
         if index.column() == len(self._columns) - 1:
-            self._toggle(index)
+            self._toggle(self.table.rows[index.row()])
 
-    def _activate(self, index: QModelIndex) -> None:
-        """A click in the last column has had its effect already."""
-        if index.column() != len(self._columns) - 1 or not self.table.underMouse():
-            self._toggle(index)
-
-    def _toggle(self, index: QModelIndex) -> None:
-        self._store.agenda = set(self._store.agenda) ^ {self.table.rows[index.row()].rule}
+    def _toggle(self, clip: ClipResult) -> None:
+        self._store.agenda = set(self._store.agenda) ^ {clip.rule}
 
     def _show_trip(self) -> None:
         place = self._current().clip

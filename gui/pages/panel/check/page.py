@@ -62,9 +62,10 @@ class CheckPage(Page):
         members, total = self._store.members(), self._store.check.showing_count()
         answered = self._store.check.answered_counts()
         done = sum(answered.get(expert.id) == total for expert in members)
+        noun = "simulated expert" if members and all(each.is_simulated for each in members) else "expert"
         self.subtitle.setText(
             f"Check round {latest.number}, drawn on {latest.drawn_on}: {done} of "
-            f"{counted(len(members), 'expert')} finished"
+            f"{counted(len(members), noun)} finished"
         )
         base = self._rule_base()
         self.workspace.jobs.run(

@@ -5,7 +5,6 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
-from roadjury.engine.messages import Message
 from roadjury.engine.panel.check.result import CheckResult, ClipAgreement
 from roadjury.engine.text import counted
 from roadjury.gui.pages.panel.paint import LEFT, RIGHT, Canvas, tint
@@ -38,7 +37,7 @@ class Summary(QFrame):
             f"95% intervals. The rules lie {lean.text('+z.1f')} steps from an expert's rating; plus is "
             "harsher."
         )
-        self.details.setText(f"{text} {Message('panel.check_before_round')}" if result.later_rounds else text)
+        self.details.setText(" ".join([text, *map(str, result.caveats())]))
 
 
 class AgreementChart(QWidget):

@@ -36,7 +36,10 @@ def test_clips_are_drawn_and_then_wait_for_the_experts(page, settle):
     visible_button(page, "Draw clips…").click()
     page.findChild(QDialog).apply_button.click()
     settle()
-    assert len(page.workspace.panel.check.clips()) == 40 and "0 of 6 experts finished" in page.subtitle.text()
+    assert (
+        len(page.workspace.panel.check.clips()) == 40
+        and "0 of 6 simulated experts finished" in page.subtitle.text()
+    )
     assert visible_button(page, "Rate on this PC") and not page.tabs.isVisible()
 
 
@@ -49,6 +52,18 @@ def test_one_click_puts_a_disputed_clips_rule_on_the_next_rounds_agenda(rated, w
     rated.clips.agenda_button.click()
     settle()
     assert [item.rule for item in window.view.current.agenda.content.table.selected()] == [rule]
+
+
+def test_enter_does_the_same_and_again_takes_it_off(rated, window, qtbot, settle):
+    table, store = rated.clips.table, rated.workspace.panel
+    window.activateWindow()
+    table.setFocus()
+    qtbot.waitUntil(table.hasFocus)
+    table.selectRow(2)
+    for agenda in ([table.rows[2].rule], []):
+        qtbot.keyClick(table, Qt.Key.Key_Return)
+        settle()
+        assert store.agenda == agenda
 
 
 def test_a_clip_opens_in_its_trip(rated, settle):
@@ -65,7 +80,7 @@ def test_a_faulty_expert_comes_first_and_can_be_excluded(rated, monkeypatch, set
     table.selectRow(0)
     rated.experts.exclude_button.click()
     settle()
-    assert len(table.rows) == 5 and "5 experts" in rated.summary.details.text()
+    assert len(table.rows) == 5 and "those who were left out" in rated.summary.details.text()
 
 
 def test_the_best_quantifier_can_be_adopted(rated):
