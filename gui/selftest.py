@@ -7,11 +7,11 @@ from PySide6.QtWidgets import QApplication
 
 from roadjury.gui.app import create_app
 from roadjury.gui.qt_guards import dispose
-from roadjury.gui.shell.manual import Manual, manual_pages
 from roadjury.gui.shell.page_list import PAGES
 from roadjury.gui.shell.waiting import wait_until_idle
 from roadjury.gui.shell.window import MainWindow
 from roadjury.gui.video.selftest import check_video
+from roadjury.gui.widgets.manual import Manual, manual_pages
 from roadjury.sessions.selftest import expect
 from roadjury.sessions.study import Study
 

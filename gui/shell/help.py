@@ -7,9 +7,9 @@ from pathlib import Path
 from PySide6.QtCore import Qt, qVersion
 from PySide6.QtWidgets import QDialog, QLabel, QWidget
 
-from roadjury.gui.shell.manual import Manual
 from roadjury.gui.widgets import dialogs
 from roadjury.gui.widgets.basics import STRETCH, button, column, label, row
+from roadjury.gui.widgets.manual import Manual
 from roadjury.gui.widgets.theme import icon
 from roadjury.resources import __version__
 from roadjury.sessions.storage.folders import log_folder, settings_folder

@@ -7,9 +7,9 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 
 from roadjury.engine.cards.units import KMH, SPEED_UNITS
 from roadjury.engine.languages import ENGLISH, LANGUAGES, Language
-from roadjury.gui.shell.manual import show_single_page
 from roadjury.gui.widgets import preferences
 from roadjury.gui.widgets.basics import Choice, button, row
+from roadjury.gui.widgets.manual import show_single_page
 
 
 def preferred_language() -> Language:

@@ -6,9 +6,9 @@ from PySide6.QtCore import QMarginsF, QPoint, Qt, QUrl
 from PySide6.QtGui import QDesktopServices, QImage, QPageSize, QPdfWriter
 from PySide6.QtWidgets import QDialog, QLabel
 
-from roadjury.gui.shell import manual as manual_module
-from roadjury.gui.shell.manual import DOCS, Manual, manual_pages, print_page
 from roadjury.gui.shell.page_list import PAGES
+from roadjury.gui.widgets import manual as manual_module
+from roadjury.gui.widgets.manual import DOCS, Manual, manual_pages, print_page
 from roadjury.resources import __version__
 
 

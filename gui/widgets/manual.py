@@ -15,7 +15,22 @@ from roadjury.gui.widgets.notice import Notice
 from roadjury.gui.widgets.theme import LIGHT, Colours, colours
 
 DOCS = resources.FOLDER.parent / "docs"
-_FIRST_PAGES = ("expert", "facilitator", "engineer", "technician", "formats", "command-line")
+_FIRST_PAGES = (
+    "expert",
+    "facilitator",
+    "cards",
+    "check-round",
+    "engineer",
+    "casework",
+    "maps",
+    "video",
+    "workload",
+    "reports",
+    "technician",
+    "formats",
+    "command-line",
+    "python",
+)
 _PICTURE_WIDTH_PX = 760
 _PRINTED_PICTURE_WIDTH_PX = 400
 
