@@ -4,6 +4,7 @@ A finding is an accusation, so it needs both a size that matters and a margin of
 All are relative to the other experts, and so need at least `_FEWEST_OTHERS` of them.
 """
 
+from statistics import median
 from typing import NamedTuple
 
 import numpy as np
@@ -92,11 +93,12 @@ def check_experts(ratings: ClipRatings, panel: Panel) -> tuple[ExpertCheck, ...]
         # Of two others, an extreme one pulls their median halfway, so the nearer one is the yardstick.
         apart = np.abs(offsets[at]) if peers.sum() > _FEWEST_OTHERS else _from_nearest(first, at, peers)
         on_cards = _ignored_on_cards(card_fits[at], card_effects[is_other])
-        in_clips = _ignored_unlike_others(ratings.levels, first[at], others[at]) if can_compare else set()
-        if can_compare and np.isfinite(first[at] - by_cards[at]).sum() >= FEWEST_RATED_CLIPS:
-            # Their cards know best: some heed an input only in harsher driving than the clips show.
-            unlike_cards = _ignored_unlike_cards(by_cards[at], without_input[:, at], first[at], others[at])
-            in_clips = in_clips & on_cards | unlike_cards
+        has_cards, in_clips = np.isfinite(first[at] - by_cards[at]).sum() >= FEWEST_RATED_CLIPS, set()
+        # An expert's cards know best: some heed an input only in harsher driving than the clips show.
+        if can_compare and has_cards:
+            in_clips = _ignored_unlike_cards(by_cards[at], without_input[:, at], first[at], others[at])
+        if can_compare and (remaining := on_cards if has_cards else set(range(len(INPUTS)))):
+            in_clips |= remaining & _ignored_unlike_others(ratings.levels, first[at], others[at])
         checks.append(
             ExpertCheck(
                 panel.pseudonyms[at],
@@ -191,8 +193,8 @@ def _from_nearest(terms: Floats, expert: np.intp, peers: np.ndarray) -> float:
 
 def _typical(figures: Floats) -> float:
     """The median of the other experts' figures. NaN if too few are known."""
-    known = figures[np.isfinite(figures)]
-    return float(np.median(known)) if len(known) >= _FEWEST_OTHERS else np.nan
+    known = figures[np.isfinite(figures)].tolist()
+    return median(known) if len(known) >= _FEWEST_OTHERS else np.nan
 
 
 def _with_nan(terms: Ints) -> Floats:

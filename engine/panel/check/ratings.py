@@ -43,5 +43,5 @@ class ClipRatings:
 
     def on_scale(self, rule_values: Floats) -> Floats:
         """Each clip's value from 1 to 9 under rule values, shape (..., 135). NaN if an unrated one fires."""
-        fires_unrated = np.isnan(rule_values) @ self.rule_shares > 0
+        fires_unrated = np.isnan(rule_values) @ (self.rule_shares > 0)
         return np.where(fires_unrated, np.nan, TERM_COUNT * np.nan_to_num(rule_values) @ self.rule_shares)
