@@ -70,10 +70,6 @@ class LogFollower:
         self._begin()
 
     @property
-    def problem(self) -> str:
-        return str(self.refusal or "")
-
-    @property
     def silent_s(self) -> float:
         """For how long the log has not grown, if that is well beyond its writer's usual pause; else 0."""
         quiet_s = time.monotonic() - self._grown_s

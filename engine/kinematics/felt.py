@@ -34,6 +34,7 @@ _LEAP_OVER_NEIGHBOURS = 4.0
 _LEAST_LEAP_UP_MS2, _LEAST_LEAP_DOWN_MS2 = 2.0, 6.0
 """An engine takes longer than a second to pull hard and let go. A jab on the brakes can be that short."""
 _SLOW_STEP_S = 0.5
+_SHORTEST_CHECKED_PATH = 10 * RATE_HZ
 
 
 class _Evidence(NamedTuple):
@@ -61,7 +62,7 @@ def felt_longitudinal(leg: Leg, travel: Floats, device_ms2: Floats | None) -> tu
     is_slow = leg.speeds.step_on(leg.grid_s) > _SLOW_STEP_S if leg.speeds else ~from_path
     felt_ms2 = _without_leaps(_sharpened(derived_ms2, leg), leg)
     felt_ms2 = _lasting(felt_ms2, speed_ms, is_slow & ~from_path, _SLOW_SPEEDS)
-    felt_ms2 = _lasting(felt_ms2, _own(speed_ms, from_path), from_path, _PATH_SPEEDS)
+    felt_ms2 = _checked_path(felt_ms2, speed_ms, from_path, _PATH_SPEEDS)
     sensor_ms2 = _vehicle_sensor(leg, derived_ms2)
     if device_ms2 is not None:
         sensor_ms2 = np.where(np.isnan(sensor_ms2), device_ms2, sensor_ms2)
@@ -83,7 +84,7 @@ def felt_lateral(leg: Leg, lateral_ms2: Floats, sensed: Bools) -> Floats:
         path_ms2 = leg.path(doubted)[2]
         felt_ms2 = np.where(doubted & ~np.isnan(path_ms2), _borne_out(felt_ms2, path_ms2), felt_ms2)
     swept_ms = np.where(np.isnan(lateral_ms2), np.nan, np.nancumsum(lateral_ms2) / RATE_HZ)
-    return _lasting(felt_ms2, _own(swept_ms, from_path), from_path, _PATH_TURNS)
+    return _checked_path(felt_ms2, swept_ms, from_path, _PATH_TURNS)
 
 
 def _sharpened(derived_ms2: Floats, leg: Leg) -> Floats:
@@ -133,11 +134,16 @@ def _lasting(rate_ms2: Floats, level_ms: Floats, chosen: Bools, evidence: _Evide
     return result
 
 
-def _own(level_ms: Floats, from_path: Bools) -> Floats:
-    """NaN at the ends and wherever another source takes over, since positions are least sure near there."""
+def _checked_path(rate_ms2: Floats, level_ms: Floats, from_path: Bools, evidence: _Evidence) -> Floats:
+    """`_lasting`, for the ticks that come from positions. NaN in a track too short to check.
+
+    Positions are least sure near their ends and where another source takes over, so no change counts there.
+    """
+    if len(rate_ms2) < _SHORTEST_CHECKED_PATH:
+        return np.where(from_path, np.nan, rate_ms2)
     own_ms = np.where(from_path, level_ms, np.nan)
     own_ms[[0, -1]] = np.nan
-    return own_ms
+    return _lasting(rate_ms2, own_ms, from_path, evidence)
 
 
 def _vehicle_sensor(leg: Leg, derived_ms2: Floats) -> Floats:

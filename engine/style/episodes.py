@@ -209,12 +209,10 @@ def _manoeuvre_peak(verdicts: Verdicts, stretch: _Stretch, rows: slice) -> _Peak
         int((peaks / thresholds_ms2).max(axis=0).argmax()) + 1 if stretch.passes_threshold else stretch.cause
     )
     sizes = peaks[:, cause - 1]
-    if cause == SWERVING and not sizes.any():
-        # Windows from a study of format 1 show swerving only as jerk.
-        sizes, unit = (
-            np.nan_to_num(verdicts.windows.features[verdicts.window_of_second[rows], SWERVING]),
-            _MS3,
-        )
+    if not sizes.any():
+        # The log showed no peak, so the rules went by the windows' features.
+        features = verdicts.windows.features[verdicts.window_of_second[rows]]
+        sizes, unit = np.nan_to_num(features[:, cause]), _MS3 if cause == SWERVING else _MS2
     row = rows.start + int(sizes.argmax())
     if cause == SWERVING and sizes.max() == trace.swing_ms2[row] > trace.peaks_ms2[row, -1]:
         unit = _SWING

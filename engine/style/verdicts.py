@@ -97,7 +97,7 @@ class Verdicts:
 
     @cached_property
     def lacks_peaks(self) -> Bools:
-        """Whether the window was scored from fixes too sparse to show a short manoeuvre."""
+        """Whether the window was scored from its means, the log being too sparse or short to show peaks."""
         return (self.status == Status.MOVING) & np.isnan(self.windows.peaks_ms2[:, 0])
 
     @cached_property

@@ -6,11 +6,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from benchmarks.accuracy_data import DEFAULT_JURY
 from roadjury.engine.kinematics.estimate import estimate_motion
 from roadjury.engine.kinematics.motion import HORIZON_S, Filter
 from roadjury.engine.kinematics.windows import Status, window_features
+from roadjury.engine.pipeline import Measured
 from roadjury.engine.simulate.driver import Harsh
 from roadjury.engine.simulate.drives import ALL_ROLES, CLEAN, Noise, simulate_drive
+from roadjury.engine.style.tables import judge_trips
 from roadjury.engine.trips.trip import Channel, Role, Trip
 
 POSITIONS = (Role.X, Role.Y)
@@ -248,6 +251,9 @@ def test_any_clocks_and_values_give_finite_features_wherever_a_window_moves(seed
     assert (np.diff(motion.time_s) > 0).all()
     assert (windows.features[windows.status == Status.MOVING, :3] >= 0).all()
     assert motion.distance_m >= 0
+    [judged_trip] = judge_trips([Measured("", Path(), "", duration_s, 1.0, (), windows)], DEFAULT_JURY)
+    assert np.isfinite(list(vars(judged_trip.summary).values())).all()
+    assert np.isfinite(judged_trip.verdicts.score[windows.status == Status.MOVING]).all()
 
 
 def test_a_fix_that_doubles_back_is_no_swerve():

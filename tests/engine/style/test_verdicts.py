@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from benchmarks.accuracy_data import DEFAULT_JURY, GPS, judged, trips_in
+from benchmarks.accuracy_data import DEFAULT_JURY, GPS, POSITIONS, judged, trips_in
 from roadjury.engine.fuzzy.rules import published_rule_base
 from roadjury.engine.simulate.drives import simulate_drive
 from roadjury.engine.style import tables
@@ -26,6 +26,12 @@ def test_smooth_driving_well_under_the_limit_is_calm_with_or_without_a_lateral_s
         {0: limit_kmh / 2, 60: limit_kmh / 2}, jury=jury_with(limit_kmh=limit_kmh), roles=roles
     )
     assert trip.summary.shares == (1, 0, 0)
+
+
+def test_a_five_second_track_of_positions_is_scored_from_its_means_and_marked():
+    verdicts = judged_drive({0: 90, 5: 18}, roles=POSITIONS).verdicts
+    assert verdicts.values[0, 2] == pytest.approx(4, abs=0.1)
+    assert verdicts.lacks_peaks.tolist() == verdicts.uncertain.tolist() == [True]
 
 
 def test_standing_still_is_left_out_of_the_shares():
