@@ -3,6 +3,7 @@
 import logging
 import os
 import sys
+import threading
 import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
@@ -65,7 +66,11 @@ def run_batch(
         if cores > 1 and len(waiting) > 1 and seconds_each * len(waiting) > 2 * _WORKER_START_S:
             break
     chunk = max(1, int(_CHUNK_S / seconds_each))
-    for outcome in _on_processes(function, waiting, min(cores, len(waiting)), chunk):
+    # A script's own thread has nothing else to do, and has done its imports. A window must stay free.
+    joins_in = not workers and chunk > 1 and threading.current_thread() is threading.main_thread()
+    for outcome in _on_processes(
+        function, waiting, max(min(cores - joins_in, len(waiting)), 1), chunk, joins_in
+    ):
         done += outcome is not None
         progress(done / len(items))
         if outcome:
@@ -110,21 +115,21 @@ def _failure(index: int, item: Any, cause: Message) -> Outcome:
 
 
 def _on_processes(
-    function: Callable[[Any], Any], waiting: deque[tuple[int, Any]], workers: int, chunk: int
+    function: Callable[[Any], Any], waiting: deque[tuple[int, Any]], workers: int, chunk: int, joins_in: bool
 ) -> Iterator[Outcome | None]:
     """Yields None while it waits, so that the caller can cancel."""
     while waiting:
-        suspects = yield from _until_a_worker_dies(function, waiting, workers, chunk)
+        suspects = yield from _until_a_worker_dies(function, waiting, workers, chunk, joins_in)
         # One file can kill a worker, by exhausting memory say. Alone, it takes no others with it.
         while suspects:
-            for entry in (yield from _until_a_worker_dies(function, suspects, 1, 1)):
+            for entry in (yield from _until_a_worker_dies(function, suspects, 1, 1, False)):
                 yield _failure(*entry, Message("batch.crashed"))
 
 
 def _until_a_worker_dies(
-    function: Callable[[Any], Any], waiting: deque[tuple[int, Any]], workers: int, chunk: int
+    function: Callable[[Any], Any], waiting: deque[tuple[int, Any]], workers: int, chunk: int, joins_in: bool
 ) -> Generator[Outcome | None, None, deque[tuple[int, Any]]]:
-    """Returns the entries that were under way when one did."""
+    """Works through `waiting`, and returns the entries that were under way if a worker dies."""
     import multiprocessing
 
     import loky
@@ -136,12 +141,15 @@ def _until_a_worker_dies(
     running: dict[Future, list[tuple[int, Any]]] = {}
     try:
         while waiting or running:
-            while waiting and len(running) < 2 * workers - 1:
+            while waiting and len(running) < 2 * workers - 1 + joins_in:
                 entries = list(islice(waiting, chunk))
                 running[pool.submit(_attempt, function, entries)] = entries
                 for _ in entries:
                     waiting.popleft()
-            for future in wait(running, timeout=_CANCEL_CHECK_S, return_when=FIRST_COMPLETED).done:
+            if joins_in and waiting:
+                yield from _attempt(function, [waiting.popleft()])
+            patience_s = 0 if joins_in and waiting else _CANCEL_CHECK_S
+            for future in wait(running, timeout=patience_s, return_when=FIRST_COMPLETED).done:
                 yield from future.result()
                 del running[future]
             yield None

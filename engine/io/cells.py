@@ -22,6 +22,7 @@ BLANKS = frozenset(form for blank in _BLANKS for form in (blank, blank.upper(), 
 """How loggers and spreadsheets write "no value"."""
 
 _LONGEST_NUMBER = 64
+_WORTH_RELEASING_BYTES = 50e6
 _MANY_CELLS, _TRIAL_CELLS = 1000, 20
 """Arrow is slow to fail on many cells, so a conversion is first tried on these."""
 _GROUPING_MARKS = "[\\s\xa0\u2009\u202f'’]"
@@ -135,12 +136,16 @@ def split_labels(texts: Texts, separator: str, count: int) -> list[tuple[Ints, T
 
     Each part comes as an index for every cell into its distinct texts, and those texts.
     """
-    parts = pc.split_pattern(pa.array(texts.array), separator, max_splits=count - 1)
-    whole = pc.equal(pc.list_value_length(parts), count)
-    if not pc.all(whole).as_py():
-        parts = pc.if_else(whole, parts, pa.scalar([""] * count, parts.type))
-    encoded = (pd.factorize(pd.array(pc.list_element(parts, at), TEXT)) for at in range(count))
-    return [(codes, pd.Series(distinct)) for codes, distinct in encoded]
+    pieces: list[list[pa.Array]] = [[] for _ in range(count)]
+    for chunk in pa.table({"cells": texts}).column(0).chunks:
+        parts = pc.split_pattern(chunk, separator, max_splits=count - 1)
+        whole = pc.equal(pc.list_value_length(parts), count)
+        if whole.false_count:
+            parts = pc.if_else(whole, parts, pa.scalar([""] * count, parts.type))
+        for at, own in enumerate(pieces):
+            own.append(pc.list_element(parts, at).dictionary_encode())
+    encoded = (pa.chunked_array(own).unify_dictionaries().combine_chunks() for own in pieces)
+    return [(each.indices.to_numpy(), pd.Series(each.dictionary, dtype=TEXT)) for each in encoded]
 
 
 def to_labels(texts: Texts) -> tuple[Ints, list[str]]:
@@ -153,3 +158,10 @@ def to_labels(texts: Texts) -> tuple[Ints, list[str]]:
     tidy = (" ".join(unicodedata.normalize("NFC", text).split()) for text in distinct.tolist())
     merged = np.array([places.setdefault(text, len(places)) for text in tidy], np.int32)
     return merged[codes], list(places)
+
+
+def release_parsed_text() -> None:
+    """Hands the memory of large columns that are no longer used back to the system. Arrow would keep it."""
+    pool = pa.default_memory_pool()
+    if pool.max_memory() > _WORTH_RELEASING_BYTES:
+        pool.release_unused()

@@ -1,7 +1,7 @@
 """Delimited text as a table, read a block at a time."""
 
-from collections import Counter
 from collections.abc import Collection, Iterator
+from itertools import chain, islice
 from pathlib import PurePath
 from typing import NamedTuple
 
@@ -16,7 +16,7 @@ from roadjury.engine.io.dialect import Dialect, find_dialect, split_lines
 from roadjury.engine.io.header import Cells, padded
 from roadjury.engine.io.limits import MAX_FILE_BYTES, MAX_ROWS, check_count, check_size
 from roadjury.engine.io.table import Columns, Row, Table
-from roadjury.engine.io.text import Head, Opener, read_blocks, read_head
+from roadjury.engine.io.text import BLOCK_CHARACTERS, Head, Opener, read_blocks, read_head
 from roadjury.engine.messages import Message
 from roadjury.engine.progress import Progress, ignore_progress
 
@@ -68,19 +68,33 @@ class DelimitedTable(Table):
     def read(
         self, numbers: Collection[int], texts: Collection[int] = (), progress: Progress = ignore_progress
     ) -> Columns:
-        parts, count = [], 0
-        for stretch in self._stretches(progress):
-            parts.append(self._parse(stretch, numbers, texts))
-            check_count(self.source, count := count + parts[-1].length, MAX_ROWS, "rows")
-        if len(parts) < 2:
-            return parts[0] if parts else self._parse(_Stretch("", 1, {}, 0), numbers, texts)
-        whole = Columns(
-            pd.concat([part.frame for part in parts], ignore_index=True),
-            sum(part.broken_rows for part in parts),
-            sum((part.unreadable_cells for part in parts), Counter()),
-        )
-        parts.clear()
-        pa.default_memory_pool().release_unused()
+        parts = (self._parse(stretch, numbers, texts) for stretch in self._stretches(progress))
+        first = list(islice(parts, 2))
+        if len(first) < 2:
+            return first[0] if first else self._parse(_Stretch("", 1, {}, 0), numbers, texts)
+        expected_rows = first[0].length * (self._size_bytes // BLOCK_CHARACTERS + 1)
+        return self._joined(chain(first, parts), set(numbers) - set(texts), texts, expected_rows)
+
+    def _joined(
+        self, parts: Iterator[Columns], numbers: Collection[int], texts: Collection[int], expected_rows: int
+    ) -> Columns:
+        """The parts, end to end. Copying each as it comes halves the memory, and room left empty is free."""
+        room = {at: np.empty(min(2 * expected_rows, MAX_ROWS)) for at in numbers}
+        pieces: dict[int, list[pd.Series]] = {at: [] for at in texts}
+        whole, count = Columns(pd.DataFrame()), 0
+        for part in parts:
+            start, count = count, count + part.length
+            check_count(self.source, count, MAX_ROWS, "rows")
+            for at in numbers:
+                if count > len(room[at]):
+                    room[at] = np.append(room[at], np.empty(count))
+                room[at][start:count] = part.frame[at]
+            for at in texts:
+                pieces[at].append(part.frame[at])
+            whole.broken_rows += part.broken_rows
+            whole.unreadable_cells += part.unreadable_cells
+        columns = {at: room[at][:count] for at in numbers} | {at: pd.concat(pieces[at]).array for at in texts}
+        whole.frame = pd.DataFrame(columns, copy=False)
         return whole
 
     def _stretches(self, progress: Progress) -> Iterator[_Stretch]:

@@ -8,6 +8,7 @@ import numpy as np
 
 from roadjury.engine.arrays import Floats
 from roadjury.engine.errors import InputError
+from roadjury.engine.io.cells import release_parsed_text
 from roadjury.engine.io.table import Table
 from roadjury.engine.messages import Message
 from roadjury.engine.progress import Progress, ignore_progress, part_of
@@ -41,6 +42,7 @@ def assemble(
     # Overflow and NaN in a damaged log end as dropped samples, not as warnings.
     with np.errstate(all="ignore"):
         read = _read_tables(_useful(tables, found), options, findings, progress)
+        release_parsed_text()
         if not read:
             raise InputError(Message("reading.no_rows"), source)
         tracks = (

@@ -15,7 +15,7 @@ from roadjury.engine.trips.result_tables import is_named_like_a_result, is_resul
 # Only what is known to be no log is passed over. Anything else is read, or refused with a reason.
 _OTHER_SUFFIXES = re.compile(
     r"\.(dbc|arxml|md|rst|pdf|docx?|odt|rtf|pptx?|html?|png|jpe?g|gif|svg|bmp|ico|heic|mp[34]|mov|avi|mkv|m4a"
-    r"|wav|caf|pyc?|ipynb|m|r|sh|bat|exe|dll|ini|cfg|toml|ya?ml|lnk|url|tmp|bak|phyphox|npy|rjpack|roadjury.*)$"
+    r"|wav|caf|pyc?|ipynb|m|r|sh|bat|exe|dll|ini|cfg|toml|ya?ml|lnk|url|tmp|bak|phyphox|npy|fis|rjpack|roadjury.*)$"
 )
 _OTHER_NAMES = re.compile(
     r"(licen[cs]e|copying|notice|readme|changelog|authors)\b.*|thumbs\.db|[.~].*|__macosx"
@@ -114,9 +114,11 @@ def _is_other(name: str) -> bool:
 
 
 def _is_own_result(file: Path) -> bool:
-    return file.name in ("panel.json", "rules.json") or (
-        is_named_like_a_result(file.name) and is_result_table(file)
-    )
+    if file.name.lower().endswith("rules.json"):
+        from roadjury.engine.panel.rules_document import is_rules_file
+
+        return file.name == "rules.json" or is_rules_file(file)
+    return file.name == "panel.json" or (is_named_like_a_result(file.name) and is_result_table(file))
 
 
 def _is_array(file: Path) -> bool:

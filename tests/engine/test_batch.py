@@ -39,3 +39,10 @@ def test_cancelling_ends_the_workers():
     with pytest.raises(Cancelled):
         results([partial(time.sleep, 600)] * 4, progress=cancel, workers=2)
     assert set(multiprocessing.active_children()) <= before
+
+
+def test_many_short_items_are_each_done_once(monkeypatch):
+    monkeypatch.setattr("roadjury.engine.batch.usable_cores", lambda: 2)
+    outcomes = results([partial(time.sleep, 0.01), os.getpid] * 300)
+    assert [outcome.index for outcome in outcomes] == list(range(600))
+    assert len({outcome.result for outcome in outcomes} - {None}) == 2

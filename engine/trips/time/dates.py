@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from roadjury.engine.arrays import Floats, Ints, steps
+from roadjury.engine.arrays import Floats, Ints
 
 DAY_S = 86400.0
 EPOCH = datetime(1970, 1, 1)
@@ -54,8 +54,10 @@ def read_dates(codes: Ints, labels: list[str], time_of_day_s: Floats) -> Dates |
 
 
 def _passes_midnight(midnights_s: Floats, time_of_day_s: Floats) -> bool:
-    next_day = np.abs(steps(midnights_s)) == DAY_S
-    return bool((np.abs(steps(midnights_s + time_of_day_s)[next_day]) < _PAUSE_AT_MIDNIGHT_S).any())
+    last = np.flatnonzero(midnights_s[1:] != midnights_s[:-1])
+    days_s = midnights_s[last + 1] - midnights_s[last]
+    pauses_s = days_s + time_of_day_s[last + 1] - time_of_day_s[last]
+    return bool(((np.abs(days_s) == DAY_S) & (np.abs(pauses_s) < _PAUSE_AT_MIDNIGHT_S)).any())
 
 
 def _midnight_s(label: str, day_first: bool) -> float:

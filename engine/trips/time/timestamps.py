@@ -98,7 +98,7 @@ def _split_at_colons(cells: Texts) -> _Parts | None:
     start, middle, end = extract(firsts, _UP_TO_HOUR), extract(minutes, _MINUTE), extract(lasts, _FROM_SECOND)
     hours = parse_numbers(start["hour"])[first_codes]
     seconds = (60 * parse_numbers(middle["minute"]))[minute_codes] + _seconds(end)[last_codes]
-    if np.isnan(hours + seconds).all():
+    if np.isnan(hours).all() or np.isnan(seconds).all():
         return None
     (before_codes, befores), (after_codes, afters) = to_labels(start["before"]), to_labels(end["after"])
     return _parts(hours, seconds, (before_codes[first_codes], befores), (after_codes[last_codes], afters))
@@ -127,7 +127,9 @@ def _parts(
     hours: Floats, seconds: Floats, before: tuple[Ints, list[str]], after: tuple[Ints, list[str]]
 ) -> _Parts:
     (before_codes, befores), (after_codes, afters) = before, after
-    codes, pairs = pd.factorize(before_codes.astype(np.int64) * len(afters) + after_codes)
+    codes, pairs = before_codes, np.arange(len(befores))
+    if len(afters) > 1:
+        codes, pairs = pd.factorize(before_codes.astype(np.int64) * len(afters) + after_codes)
     surroundings = [
         (befores[pair // len(afters)], afters[pair % len(afters)]) for pair in pairs[: MOST_DAYS + 1]
     ]
@@ -141,7 +143,7 @@ def _joined(parts: _Parts, dates: pd.Series | None) -> Clock | None:
     tails = [tail for _, after in surroundings if (tail := _TAIL.match(after))]
     if any(tail["half"] for tail in tails):
         hours = hours % 12 + 12 * np.array([tail["half"] in ("p", "P") for tail in tails])[codes]
-    seconds = seconds + hours * 3600
+    seconds += hours * 3600
     # Some of the date, or all of it, may follow the time.
     whole = [
         f"{before} {tail['date']}".strip() for (before, _), tail in zip(surroundings, tails, strict=True)
@@ -151,8 +153,10 @@ def _joined(parts: _Parts, dates: pd.Series | None) -> Clock | None:
         days = read_dates(*to_labels(to_texts(dates)), seconds)
     offsets_s = np.array(list(map(_offset_s, tails)))
     is_zoned = any(tail["sign"] or (days and (tail["zone"] or "").upper() in _UTC_NAMES) for tail in tails)
+    seconds += days.midnights_s if days else 0
+    seconds -= offsets_s[codes] if offsets_s.any() else 0
     return Clock(
-        seconds - offsets_s[codes] + (days.midnights_s if days else 0),
+        seconds,
         dated=days is not None,
         local=not is_zoned,
         zone_at=lambda row: _zone(float(offsets_s[codes[row]])),
