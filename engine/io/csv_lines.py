@@ -36,9 +36,14 @@ class LineParser(NamedTuple):
         types = {str(at): pa.float64() for at in numbers} | {str(at): pa.string() for at in texts}
         with suppress(pa.ArrowInvalid):
             table = self._read(data, types)
+            if all(table.column(str(at)).null_count for at in set(numbers) - set(texts)):
+                rest = self._without_blank_rows(data)
+                table = table if len(rest) == len(data) else self._read(rest, types)
             return Parsed(table, np.zeros(table.num_rows, bool))
         wider = self._replace(width=max(self.width, most_cells))
-        return wider._read_uneven(data, dict.fromkeys(types, pa.string()), keep_empty=False)
+        return wider._read_uneven(
+            self._without_blank_rows(data), dict.fromkeys(types, pa.string()), keep_empty=False
+        )
 
     def rows(self, text: str) -> Parsed:
         """Every cell as text. An empty line is a row too, so that the lines can be counted."""
@@ -101,7 +106,7 @@ class LineParser(NamedTuple):
         return kept if all(cell.strip() in ("", '""') for cell in extra) else None
 
     def _mended(self, text: str) -> bytes:
-        """The text with the same lines, but without padding, rows of separators or stray quotation marks."""
+        """The text with the same lines, but without padding or stray quotation marks."""
         separator = re.escape(self.separator)
         if self.separator == " ":
             if any(padding in text for padding in ("  ", "\t", "\n ", " \n")) or text.startswith(" "):
@@ -109,15 +114,17 @@ class LineParser(NamedTuple):
         elif " " in text and '"' in text:
             text = re.sub(rf'{separator} +"', f'{self.separator}"', text)
         data = text.encode(errors="replace")
-        letters = np.frombuffer(b"\n" + data + b"\n", np.uint8)
-        line_ends = np.flatnonzero(letters == ord("\n"))
-        if any(letter in letters[line_ends[:-1] + 1].tobytes() for letter in f"{self.separator} \t".encode()):
-            data = re.sub(rf"(?m)^[{separator} \t]+$".encode(), b"", data)
         if b'"' in data:
+            letters = np.frombuffer(b"\n" + data + b"\n", np.uint8)
+            line_ends = np.flatnonzero(letters == ord("\n"))
             quotes_before = np.flatnonzero(letters == ord('"')).searchsorted(line_ends)
             if len(odd_lines := np.flatnonzero(np.diff(quotes_before) % 2)):
                 data = self._without_stray_quotes(data.split(b"\n"), odd_lines.tolist())
         return data
+
+    def _without_blank_rows(self, data: bytes) -> bytes:
+        """The same lines, but those that hold only separators and spaces are empty."""
+        return re.sub(rf"(?m)^[{re.escape(self.separator)} \t]+$".encode(), b"", data)
 
     def _without_stray_quotes(self, lines: list[bytes], odd_lines: list[int]) -> bytes:
         """A mark that opens a cell stays only if a later line closes it, and those lines are no rows."""

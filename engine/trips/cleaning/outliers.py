@@ -97,13 +97,12 @@ class Jumps(NamedTuple):
     """By how much: east + i north."""
 
 
-def stray_fixes(path: Samples) -> Bools:
+def stray_fixes(path: Samples, surprise_m: Floats) -> Bools:
     """Single fixes far off the line between their neighbours, as phones take from the mobile network."""
     stray = np.zeros(path.size, bool)
     if path.size < _FEWEST_FIXES:
         return stray
     # Only steps that end far from where they were heading need a closer look.
-    surprise_m = _surprise_m(path.time_s, *path.axes)
     slack_m = max(_STRAY_FIX_M, _NOISE_FACTOR * quantile(surprise_m, 0.25))
     at = np.flatnonzero(surprise_m > slack_m) + 1
     if not len(at := at[(at > 1) & (at < path.size - 2)]):
@@ -121,11 +120,10 @@ def stray_fixes(path: Samples) -> Bools:
     return stray
 
 
-def position_jumps(path: Samples) -> Jumps | None:
+def position_jumps(path: Samples, surprise_m: Floats) -> Jumps | None:
     """A step is a jump if it departs from the steps around it by more than a vehicle can swerve."""
     if path.size < 4:
         return None
-    surprise_m = _surprise_m(path.time_s, *path.axes)
     slack_m = max(_POSITION_SLACK_M, _NOISE_FACTOR / 2 * quantile(surprise_m))
     suspects = np.flatnonzero(surprise_m > slack_m)
     if not len(suspects):
@@ -156,12 +154,12 @@ def position_jumps(path: Samples) -> Jumps | None:
     return Jumps(faults, path.time_s[leaps[closed] + 1], extra_m[closed])
 
 
-def _surprise_m(time_s: Floats, east_m: Floats, north_m: Floats) -> Floats:
+def surprises_m(path: Samples) -> Floats:
     """How far each step ends from where the step before it was heading."""
     # Single precision is ample for steps, and halves the memory that ten hours take.
     took_s, east, north = (
         np.subtract(axis[1:], axis[:-1], out=np.empty(len(axis) - 1, np.float32))
-        for axis in (time_s, east_m, north_m)
+        for axis in (path.time_s, *path.axes[:2])
     )
     return (np.abs(steps(east / took_s)) + np.abs(steps(north / took_s))) * took_s[1:]
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from roadjury.engine.arrays import Bools, Floats, steps
-from roadjury.engine.trips.cleaning.outliers import FASTEST_MS, position_jumps, stray_fixes
+from roadjury.engine.trips.cleaning.outliers import FASTEST_MS, position_jumps, stray_fixes, surprises_m
 from roadjury.engine.trips.cleaning.projection import project
 from roadjury.engine.trips.cleaning.repeated_values import repeats
 from roadjury.engine.trips.cleaning.screening import fresh_samples, without_fix
@@ -55,7 +55,7 @@ def find_position(streams: Sequence[Stream], findings: Findings) -> Position | N
         if _never_moves(path.axes[:2]) and _others_move(streams, candidates):
             findings.note("reading.never_moves", column=sensor.label)
             continue
-        path = _without_jumps(_without_strays(path.keep(~_stale(path, findings)), findings), findings)
+        path = _without_jumps(path.keep(~_stale(path, findings)), findings)
         if path.size < 2:
             continue
         for role, column in zip(kinds, sensor.columns, strict=True):
@@ -81,12 +81,6 @@ def _others_move(streams: Sequence[Stream], positions: list[Sensor]) -> bool:
     )
 
 
-def _without_strays(path: Samples, findings: Findings) -> Samples:
-    stray = stray_fixes(Samples(path.time_s, path.axes[:2]))
-    findings.drop(np.count_nonzero(stray), "reading.stray_positions")
-    return path.keep(~stray)
-
-
 def _is_too_fast(path: Samples) -> bool:
     """Then a unit is wrong, or "LatPos" is the place in the lane and no latitude."""
     rows = np.arange(0, path.size - 1, path.size // 1000 + 1)
@@ -95,7 +89,12 @@ def _is_too_fast(path: Samples) -> bool:
 
 
 def _without_jumps(path: Samples, findings: Findings) -> Samples:
-    jumps = position_jumps(Samples(path.time_s, path.axes[:2]))
+    surprise_m = surprises_m(path)
+    if (stray := stray_fixes(path, surprise_m)).any():
+        findings.drop(np.count_nonzero(stray), "reading.stray_positions")
+        path = path.keep(~stray)
+        surprise_m = surprises_m(path)
+    jumps = position_jumps(Samples(path.time_s, path.axes[:2]), surprise_m)
     if jumps is None:
         return path
     findings.drop(np.count_nonzero(jumps.faults), "reading.positions_at_jumps")
