@@ -26,7 +26,7 @@ from roadjury.engine.io.cells import (
 )
 from roadjury.engine.io.header import HEAD_ROWS, Cells
 from roadjury.engine.io.limits import MAX_LISTED_CELLS, check_count
-from roadjury.engine.messages import Message, verbatim
+from roadjury.engine.messages import Message
 from roadjury.engine.progress import Progress, ignore_progress
 
 _THOUSANDS_OR_DECIMALS = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
@@ -75,16 +75,6 @@ class Columns:
                 converted[at] = parse_numbers(cells := to_texts(cells), mark)
                 unreadable[at] = count_unreadable(cells, converted[at])
         return cls(pd.DataFrame(converted, copy=False), broken_rows, unreadable)
-
-    @property
-    def numbers(self) -> Any:
-        return {at: cells.to_numpy() for at, cells in self.frame.items()}
-
-    @property
-    def texts(self) -> Any:
-        import pyarrow
-
-        return {at: pyarrow.array(cells) for at, cells in self.frame.items()}
 
     @property
     def length(self) -> int:
@@ -158,9 +148,8 @@ class Table(ABC):
                     raise self.error(row, column, Message("tables.unclear_comma", cell=cell))
         return np.where(np.isfinite(values), values, np.nan)
 
-    def error(self, row: Row, column: int, cause: Message | str) -> InputError:
+    def error(self, row: Row, column: int, cause: Message) -> InputError:
         """An error that names the cell."""
-        cause = verbatim(cause) if isinstance(cause, str) else cause
         place = Message("tables.in_cell", row=row.number, column=self.names[column], cause=cause)
         return InputError(place, self.source)
 

@@ -17,7 +17,11 @@ from roadjury.engine.trips.columns.candidates import Column, find_columns, liste
 from roadjury.engine.trips.columns.clocks import NoClock
 from roadjury.engine.trips.columns.column_roles import ACCELS, GRAVITIES, GYROS, Aid, Kind
 from roadjury.engine.trips.columns.known_layouts import is_platoon
-from roadjury.engine.trips.columns.regrouping import vehicles_side_by_side, with_axes_joined
+from roadjury.engine.trips.columns.regrouping import (
+    holds_vehicles_in_turn,
+    vehicles_side_by_side,
+    with_axes_joined,
+)
 from roadjury.engine.trips.columns.series import Stream
 from roadjury.engine.trips.columns.streams import TrackStream, read_streams
 from roadjury.engine.trips.columns.tracks import KEYS, Track
@@ -111,6 +115,10 @@ def _read_tables(
 def _tracks_of_one(read: list[TrackStream], is_platoon: bool) -> list[_TrackStreams]:
     tracks = []
     for track, stream, own in read:
+        if own.columns.keys().isdisjoint((Role.TRACK, Role.VEHICLE)) and holds_vehicles_in_turn(stream):
+            raise InputError(
+                Message("reading.vehicles_mixed"), own.source, Message("reading.name_the_vehicle")
+            )
         parted = vehicles_side_by_side(stream, is_platoon)
         for number, part in parted.items():
             label = "-".join(filter(None, (track.label, number)))

@@ -21,6 +21,7 @@ _SETS: tuple[tuple[Kind, ...], ...] = (
 _SAME_MOMENT_STEPS = 0.25
 """Values that are closer in time than this share of a step were measured together."""
 _LONGEST_BRIDGE_STEPS = 2.5
+_FEWEST_TIMES, _MOST_ROWS_COMPARED, _CLEARLY_FURTHER = 10, 2000, 3
 _SAME_VEHICLE_M = 6.0
 """Two receivers on one vehicle are usually closer than this."""
 
@@ -70,6 +71,20 @@ def vehicles_side_by_side(stream: Stream, is_platoon: bool) -> dict[str, Stream]
         for number in numbers
     }
     return parted if is_platoon or _are_apart(list(parted.values())) else {}
+
+
+def holds_vehicles_in_turn(stream: Stream) -> bool:
+    """Whether rows of one time lie far apart, while each is near its counterpart at the next time."""
+    times = np.count_nonzero(stream.time_s[1:] != stream.time_s[:-1]) + 1
+    lag = round(len(stream.time_s) / times)
+    found = sensors([stream], *_POSITIONS[0]) or sensors([stream], *_POSITIONS[1])
+    if lag < 2 or times < _FEWEST_TIMES or not found:
+        return False
+    first, second = found[0].samples().axes
+    rows = np.arange(0, len(first) - lag, len(first) // _MOST_ROWS_COMPARED | 1)
+    near, far = (np.hypot(first[rows + n] - first[rows], second[rows + n] - second[rows]) for n in (1, lag))
+    known = np.isfinite(near + far)
+    return quantile(near[known]) > _CLEARLY_FURTHER * quantile(far[known]) > 0
 
 
 def _are_apart(streams: Sequence[Stream]) -> bool:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from roadjury.engine.arrays import Floats, Ints
-from roadjury.engine.io.cells import Texts, count_unreadable, parse_numbers, to_texts
+from roadjury.engine.io.cells import Texts, count_unreadable, to_texts
 from roadjury.engine.io.table import Table
 from roadjury.engine.progress import Progress
 from roadjury.engine.trips.columns.candidates import Column
@@ -30,7 +30,7 @@ from roadjury.engine.trips.columns.series import Stream
 from roadjury.engine.trips.columns.tracks import LABELS, Track, split_tracks
 from roadjury.engine.trips.findings import Findings
 from roadjury.engine.trips.time.clock import Start
-from roadjury.engine.trips.time.timeline import put_in_order
+from roadjury.engine.trips.time.timeline import put_in_order, to_clock
 from roadjury.engine.trips.time.timestamps import is_compact_date, parse_clock
 from roadjury.engine.trips.trip import Role
 
@@ -60,7 +60,10 @@ def read_streams(
         if column in counts:
             return counts[column]
         dates = next((texts[other] for other in texts if other.kind is Aid.DATE and other != column), None)
-        return parse_clock(texts[column], dates) or parse_numbers(texts[column], table.mark)
+        if clock := parse_clock(texts[column], dates):
+            return clock
+        numbers, unit = read_text_column(texts[column], Role.TIME, table.mark)
+        return to_clock(numbers, unit) if unit else numbers
 
     time_column = choose_time(table, columns, times_in)
     times = times_in(time_column)

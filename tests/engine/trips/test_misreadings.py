@@ -8,7 +8,7 @@ import pytest
 from roadjury.engine.errors import InputError
 from roadjury.engine.pipeline import MeasureSettings, measure_file
 from roadjury.engine.trips.loading import find_trip_sources, load_trips
-from roadjury.engine.trips.trip import ReadOptions, Role
+from roadjury.engine.trips.trip import ColumnChoice, ReadOptions, Role
 
 ALL = Role.SPEED, Role.X, Role.Y
 
@@ -277,3 +277,21 @@ def test_no_note_or_public_cause_shows_a_path_or_a_line(route, write, tmp_path):
     assert refused.value.source == str(tmp_path / "log.csv")
     assert "Ann Secret" in str(refused.value.cause) and "Ann Secret" not in refused.value.cause.public
     assert "--column" in str(refused.value) and "--column" not in refused.value.without_advice
+
+
+def test_vehicles_in_turn_are_never_one_trip(route, write):
+    columns = {
+        "t": route.t.repeat(2),
+        "Einheit": np.tile(["A", "B"], len(route.t)),
+        "speed_kmh": route.kmh.repeat(2),
+    }
+    path = write(columns | {"lat": np.add.outer(route.lat, [0, 0.01]).ravel(), "lon": route.lon.repeat(2)})
+    with pytest.raises(InputError, match="several vehicles in turn"):
+        load_trips(path)
+    assert len(load_trips(path, ReadOptions({Role.VEHICLE: ColumnChoice("Einheit")}))) == 2
+
+
+def test_times_may_carry_their_unit(route, write, read):
+    route.assert_read(
+        read(write({"time": [f"{t * 1000:.0f} ms" for t in route.t], "speed_kmh": route.kmh})), Role.SPEED
+    )
