@@ -1,6 +1,7 @@
 """Recognises the tables that RoadJury itself writes, so that they are never taken for logs."""
 
 import re
+from contextlib import suppress
 from pathlib import Path
 
 from roadjury.engine.errors import InputError
@@ -41,6 +42,15 @@ def is_result_table(path: Path) -> bool:
     except (InputError, OSError):
         return False
     return any(columns <= names for columns in _OWN_COLUMNS)
+
+
+def is_rules_document(path: Path) -> bool:
+    """Whether the file is a rule base that RoadJury exported, which says so at its top."""
+    with suppress(OSError):
+        if path.name.lower().endswith("rules.json"):
+            with path.open("rb") as file:
+                return b"RoadJury rules" in file.read(_LONGEST_HEADER)
+    return False
 
 
 def is_named_like_a_result(name: str) -> bool:

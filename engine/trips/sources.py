@@ -10,7 +10,7 @@ from roadjury.engine.io.table_files import open_tables
 from roadjury.engine.text import natural_key
 from roadjury.engine.trips.columns.candidates import tables_show_motion
 from roadjury.engine.trips.columns.column_roles import names_only_a_sensor, sensor_in
-from roadjury.engine.trips.result_tables import is_named_like_a_result, is_result_table
+from roadjury.engine.trips.result_tables import is_named_like_a_result, is_result_table, is_rules_document
 
 # Only what is known to be no log is passed over. Anything else is read, or refused with a reason.
 _OTHER_SUFFIXES = re.compile(
@@ -114,11 +114,9 @@ def _is_other(name: str) -> bool:
 
 
 def _is_own_result(file: Path) -> bool:
-    if file.name.lower().endswith("rules.json"):
-        from roadjury.engine.panel.rules_document import is_rules_file
-
-        return file.name == "rules.json" or is_rules_file(file)
-    return file.name == "panel.json" or (is_named_like_a_result(file.name) and is_result_table(file))
+    if file.name in ("panel.json", "rules.json") or is_rules_document(file):
+        return True
+    return is_named_like_a_result(file.name) and is_result_table(file)
 
 
 def _is_array(file: Path) -> bool:

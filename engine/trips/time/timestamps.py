@@ -46,7 +46,7 @@ _TAIL = re.compile(
     re.IGNORECASE | re.DOTALL,
 )
 _UTC_NAMES = ("Z", "UTC", "GMT")
-_MOST_ROWS_PER_SECOND = 50
+_MOST_ROWS_PER_SECOND = 27
 """With more rows to each, times such as 09:20 are hours and minutes whose seconds were cut off."""
 _GLANCE_ROWS = 1000
 
@@ -74,12 +74,15 @@ def parse_clock(cells: pd.Series, dates: pd.Series | None = None) -> Clock | Non
     splits = (_split(cells, pattern) for pattern in _CLOCKS)
     if parts := _split_at_colons(cells) or next(filter(None, splits), None):
         return _joined(parts, dates)
-    if clock := _minutes_and_seconds(cells):
-        return clock
-    # Without a date, 09:20 could be minutes and seconds too.
+    # 09:20 is hours and minutes if it has a date, and minutes and seconds if it counts up from zero.
     parts = _split(cells, _WITHOUT_SECONDS)
-    clock = _joined(parts, dates) if parts else None
-    return clock if clock and clock.dated else None
+    is_of_day = (
+        parts is not None
+        and np.nanmax(parts.hours) < 24
+        and bool(parts.hours[0] or parts.seconds[0] or parts.surroundings[0][0])
+    )
+    clock = _joined(parts, dates) if parts and is_of_day else None
+    return clock if clock and clock.dated else _minutes_and_seconds(cells)
 
 
 def is_compact_date(cell: str) -> bool:
@@ -166,7 +169,8 @@ def _joined(parts: _Parts, dates: pd.Series | None) -> Clock | None:
 
 def _minutes_and_seconds(cells: Texts) -> Clock | None:
     fields = extract(cells, _MINUTES)
-    if not fields["minute"].ne("").any() or len(cells) > _MOST_ROWS_PER_SECOND * cells.nunique():
+    is_time = fields["minute"].ne("")
+    if not is_time.any() or cells[is_time].value_counts().quantile(0.75, "higher") > _MOST_ROWS_PER_SECOND:
         return None
     seconds = parse_numbers(fields["minute"]) * 60 + parse_numbers(fields["second"])
     return Clock(seconds, dated=False, local=True)

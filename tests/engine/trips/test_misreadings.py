@@ -295,3 +295,20 @@ def test_times_may_carry_their_unit(route, write, read):
     route.assert_read(
         read(write({"time": [f"{t * 1000:.0f} ms" for t in route.t], "speed_kmh": route.kmh})), Role.SPEED
     )
+
+
+def test_hours_and_minutes_need_a_date_and_are_never_minutes_and_seconds(route_at, write, read):
+    route = route_at(1, 200)
+    columns = {"time": route.stamps("%H:%M"), "speed_kmh": route.kmh}
+    route.assert_read(read(write(columns | {"date": "17/05/2024"})), Role.SPEED)
+    with pytest.raises(InputError, match="no two different times"):
+        read(write(columns))
+    stopwatch = route.stamps("%M:%S", "2024-05-17T00:00")
+    route.assert_read(read(write(columns | {"date": "17/05/2024", "time": stopwatch})), Role.SPEED)
+
+
+def test_exported_rules_are_no_logs(tmp_path):
+    (tmp_path / "rules.fis").write_text("[System]")
+    (tmp_path / "Panel rules.json").write_text('{"kind": "RoadJury rules"}')
+    (tmp_path / "drive by the rules.json").write_text("[]")
+    assert [path.name for path in find_trip_sources([tmp_path])] == ["drive by the rules.json"]
