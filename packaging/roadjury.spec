@@ -37,7 +37,7 @@ OWN_FILES = [
 analysis = Analysis(
     [str(SOURCE / "main.py")],
     pathex=[str(SOURCE)],
-    # Pages and commands are imported by name, and so are canmatrix's readers.
+    # Pages and commands are imported by name, and so are some libraries' readers and message types.
     hiddenimports=[
         *(
             ".".join(path.with_suffix("").parts).removesuffix(".__init__")
@@ -45,7 +45,9 @@ analysis = Analysis(
             if path.suffix == ".py"
         ),
         "canmatrix.formats.dbc",
+        *collect_submodules("can.io"),
         *collect_submodules("chardet"),
+        *collect_submodules("rosbags.typesys"),
     ],
     datas=[(str(SOURCE / path), str(path.parent)) for path in OWN_FILES if path.suffix != ".py"],
     runtime_hooks=[str(HERE / "windows" / "under_wine.py")] if ON_WINDOWS else [],

@@ -2,6 +2,6 @@
 
 from pathlib import Path
 
-__version__ = "1.0.1"
+__version__ = "2.0.0"
 
 FOLDER = Path(__file__).parent

@@ -48,9 +48,9 @@ def walk(window, qtbot, settle, drop, tmp_path, monkeypatch):
         assert "most" in trip_page.subtitle.text() and np.nanmean(lenient) < np.nanmean(after)
 
         drop(rated_trip)
-        driver = window.workspace.trips.record(window.workspace.current_trip_id).driver
+        rated = window.workspace.trips.record(window.workspace.current_trip_id)
         workload = visit("workload")
-        workload.show_driver(driver)
+        workload.show_driver(rated.driver)
         bar = workload.settings_bar
         for choice, value in (
             (bar.learner, Learner.SVM),
@@ -61,6 +61,7 @@ def walk(window, qtbot, settle, drop, tmp_path, monkeypatch):
         settle()
         qtbot.mouseClick(workload.train_one, LEFT)
         settle()
+        window.workspace.show_trip(rated.id)
         estimate = visit("trip").pane.trip.workload.estimate
 
         path = window.workspace.study.path
@@ -73,7 +74,7 @@ def walk(window, qtbot, settle, drop, tmp_path, monkeypatch):
         )
         settle()
         np.testing.assert_array_equal(window.view.current.pane.trip.workload.estimate, estimate)
-        return window.workspace.study.workload.model_for(driver)
+        return window.workspace.study.workload.model_for(rated.driver)
 
     return go
 
