@@ -187,8 +187,6 @@ def reports(path: Path) -> None:
         for name, selection in (("fleet's", Selection()), ("driver's", Selection(driver="Driver 1"))):
             with timed(f"Write the {name} report"):
                 write_report(study, path.with_name("report.pdf"), selection=selection)
-        with timed("Judge 500 of the trips again"):
-            study.fleet.judge(study.trips.records(range(100, 600)), study.jury)
 
 
 def importing(folder: Path) -> None:

@@ -42,8 +42,8 @@ _RATED_DRIVES = (
     ("return trip", 1, 0.0, (), "normal"),
     ("errand", 2, -0.3, (), "normal"),
     ("delivery", 2, -0.2, (Harsh.BRAKING,), "normal"),
-    ("rush", 3, 0.5, (Harsh.WEAVING,), "aggressive"),
-    ("late run", 3, 0.4, (Harsh.SPEEDING,), "aggressive"),
+    ("rush", 3, 1.3, (Harsh.WEAVING,), "aggressive"),
+    ("late run", 3, 1.2, (Harsh.SPEEDING,), "aggressive"),
 )
 
 
@@ -55,9 +55,9 @@ class _Habit(NamedTuple):
 _HABITS = {
     1: _Habit(0, 0.5),
     2: _Habit(-0.3, 0.2),
-    3: _Habit(0.45, 2.5),
+    3: _Habit(0.8, 2.5),
     4: _Habit(0.1, 0.6),
-    5: _Habit(0.8, 1.5),
+    5: _Habit(1.1, 1.5),
 }
 _COACHED_HABIT = _Habit(0.05, 0.4)
 

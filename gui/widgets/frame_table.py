@@ -1,5 +1,6 @@
 """A sortable, filterable table over a DataFrame. Only the rows that are seen become Python objects."""
 
+import re
 from collections.abc import Collection, Sequence
 from operator import attrgetter
 from types import SimpleNamespace
@@ -11,7 +12,7 @@ import pandas as pd
 from roadjury.engine.arrays import Bools, Ints
 from roadjury.gui.widgets.table import Column, RecordTable
 
-_DIGITS = 20
+_NUMBER, _DIGITS = re.compile(r"\d+"), 12
 """Numbers within names are padded to this length, so that "trip 2" sorts before "trip 10"."""
 _CELL_MARGINS_PX = 20
 _MEASURED_NAMES = 20
@@ -28,8 +29,8 @@ def sort_keys(values: pd.Series) -> pd.Series:
     if not pd.api.types.is_string_dtype(values):
         return values
     codes, texts = values.factorize()
-    padded = texts.str.lower().str.replace(r"(\d+)", "\x01" + "0" * _DIGITS + r"\1", regex=True)
-    places = padded.str.replace(rf"\x010*(\d{{{_DIGITS}}})", r"\1", regex=True).argsort().argsort()
+    padded = [_NUMBER.sub(lambda found: found[0].zfill(_DIGITS), text.casefold()) for text in texts.tolist()]
+    places = np.argsort(sorted(range(len(padded)), key=padded.__getitem__))
     return pd.Series(np.append(places, np.nan)[codes], values.index)
 
 

@@ -11,6 +11,7 @@ from roadjury.sessions.casework.reviews import Decision, Review, StoredReview, S
 from roadjury.sessions.fleet.frames import query_frame
 from roadjury.sessions.storage.file_format import Topic
 from roadjury.sessions.study_file import StudyFile
+from roadjury.sessions.trips.start_times import parse_start_time
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -148,7 +149,4 @@ def _check_length(text: str) -> None:
 
 
 def _iso_day(day: date | str) -> str:
-    try:
-        return datetime.fromisoformat(str(day)).date().isoformat()
-    except ValueError as error:
-        raise InputError(Message("casework.bad_day", text=day)) from error
+    return parse_start_time(str(day)).date().isoformat()

@@ -91,11 +91,8 @@ class StudyTables:
 
     def drivers(self, _: Progress) -> Parts:
         fleet = self._fleet
-        caveats = fleet.trips.dropna(subset="high_workload_share").drop_duplicates(
-            ["driver", "workload_caveat"]
-        )
         table = fleet.drivers.assign(
-            workload_caveat=caveats.groupby("driver").workload_caveat.agg(" ".join).str.strip(),
+            workload_caveat=fleet.workload_caveats,
             attention=fleet.attention.reasons.map(lambda reasons: " ".join(map(str, reasons))),
         )
         yield self._cut(table.reset_index(), ["driver", *_GROUP_COLUMNS, "workload_caveat", "attention"])

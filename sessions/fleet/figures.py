@@ -23,6 +23,8 @@ _SEEN_KM = dict(zip(CAUSES, ("limit_known_km", *["manoeuvres_seen_km"] * 2, "swe
 def totals(journeys: pd.DataFrame, by: Any) -> pd.DataFrame:
     """The sums and the figures that follow from them, with a row for each value of `by`."""
     groups = journeys.groupby(by)
+    if isinstance(by, str) and journeys[by].is_unique:
+        return with_own_figures(journeys.set_index(by)[_SUMMED + _LARGEST])  # Most trips are one journey.
     return with_own_figures(groups[_SUMMED].sum().join(groups[_LARGEST].max()))
 
 

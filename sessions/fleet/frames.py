@@ -13,4 +13,10 @@ def query_frame(database: Database, query: str, types: Mapping[str, Any]) -> "pd
     """`types` names the query's columns in their order. An empty result has the same types."""
     import pandas as pd
 
-    return pd.DataFrame(list(map(tuple, database.query(query))), columns=list(types)).astype(types)
+    rows = database.query(query)
+    return pd.DataFrame(
+        {
+            name: pd.Series([row[at] for row in rows], dtype=kind)
+            for at, (name, kind) in enumerate(types.items())
+        }
+    )

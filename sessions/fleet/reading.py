@@ -11,6 +11,7 @@ from roadjury.engine.style.summary import Summary
 from roadjury.sessions.fleet.frames import query_frame
 from roadjury.sessions.fleet.tables import Fleet, FleetSource
 from roadjury.sessions.fleet.verdict_rows import EPISODE_FIELDS, JOURNEY_FIELDS
+from roadjury.sessions.storage.database import Database
 from roadjury.sessions.workload.summaries import workload_summaries
 
 if TYPE_CHECKING:
@@ -34,14 +35,8 @@ _DAYS_PER_DRIVER = 10**6
 def read_fleet(study: "Study", key: str) -> Fleet:
     """The fleet, with the kept verdicts that have this key and are as new as their trips."""
     database = study.database
-    query = """SELECT journeys, episodes FROM verdict JOIN trip ON id = trip_id
-               WHERE key = ? AND verdict.revision = trip.revision ORDER BY id"""
-    kept = database.query(query, (key,))
-    journey_rows, episode_rows = (
-        np.frombuffer(b"".join([row[column] for row in kept]), "<f8").reshape(-1, len(names))
-        for column, names in enumerate((JOURNEY_FIELDS, EPISODE_FIELDS))
-    )
-    del kept
+    journey_rows = _kept_rows(database, key, "journeys", len(JOURNEY_FIELDS))
+    episode_rows = _kept_rows(database, key, "episodes", len(EPISODE_FIELDS))
     columns = ", ".join(["id", "name", *list(_TRIP_COLUMNS)[2:]])
     trips = query_frame(database, f"SELECT {columns} FROM trip ORDER BY id", _TRIP_COLUMNS).set_index(
         "trip_id"
@@ -64,6 +59,14 @@ def read_fleet(study: "Study", key: str) -> Fleet:
     return Fleet(source, _journeys(journey_rows, trips))
 
 
+def _kept_rows(database: Database, key: str, column: str, width: int) -> Floats:
+    query = f"""SELECT {column} FROM verdict JOIN trip ON id = trip_id
+                WHERE key = ? AND verdict.revision = trip.revision ORDER BY id"""
+    return np.frombuffer(b"".join([row[0] for row in database.query(query, (key,))]), "<f8").reshape(
+        -1, width
+    )
+
+
 def wall_clock(iso_times: pd.Series) -> pd.Series:
     """The times as a clock beside the logger showed them, without their zones."""
     local = iso_times.str.replace(r"[-+]\d\d:\d\d(:\d\d)?$", "", regex=True)
@@ -72,8 +75,9 @@ def wall_clock(iso_times: pd.Series) -> pd.Series:
 
 def _journeys(rows: Floats, trips: pd.DataFrame) -> pd.DataFrame:
     """A trip that has not been judged is one journey with nothing in it but its time and distance."""
-    journeys = pd.DataFrame(rows, columns=JOURNEY_FIELDS)
-    journeys = journeys[journeys.trip_id.astype(int).isin(trips.index)]
+    journeys = pd.DataFrame(rows, columns=JOURNEY_FIELDS, copy=False)
+    if not (is_known := journeys.trip_id.astype(int).isin(trips.index)).all():
+        journeys = journeys[is_known]  # The trip was removed while this was being read.
     if len(blank := trips.loc[~trips.is_judged, ["duration_s", "distance_km"]].reset_index()):
         blank = blank.assign(journey=1, end_s=blank.duration_s).reindex(columns=JOURNEY_FIELDS, fill_value=0)
         journeys = pd.concat([journeys, blank]).sort_values("trip_id", kind="stable")

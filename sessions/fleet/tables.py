@@ -150,6 +150,14 @@ class Fleet:
         )
 
     @cached_property
+    def workload_caveats(self) -> pd.Series:
+        """By driver: what to show beside their share of high workload. It is that of most of their trips."""
+        counted_ids = self.sums.trip_id[self.sums.workload_known_s > 0]
+        trips = self._source.trips.loc[counted_ids, ["driver", "workload_caveat"]]
+        commonest = trips.value_counts().reset_index().drop_duplicates("driver")
+        return commonest.set_index("driver").workload_caveat
+
+    @cached_property
     def lost(self) -> list[str]:
         """The names of the trips without a verdict. After `load`, those whose measurements were lost."""
         trips = self._source.trips

@@ -44,10 +44,7 @@ class TripRecord:
     label: str | None
     duration_s: float
     distance_km: float
-    notes: str
     measured_with: str
-    summary: str | None
-    workload: str | None
     is_superseded: bool
     vehicle: str | None
     start_time: str | None
@@ -81,13 +78,13 @@ class TripRecord:
         return MeasureSettings(**json.loads(self.measured_with))
 
     @property
-    def messages(self) -> tuple[Message, ...]:
-        """How the log was read and cleaned, and how its date was settled."""
-        notes = tuple(map(Message.from_json, json.loads(self.notes)))
-        if self.start and self.start_source not in (None, StartSource.LOG):
-            code = f"trips.start_from_{StartSource(self.start_source).name.lower()}"
-            return *notes, Message(code, day=self.start.date())
-        return notes
+    def start_notes(self) -> tuple[Message, ...]:
+        """Where its start time comes from, unless that is plainly the log."""
+        if not self.start or self.start_source in (None, StartSource.LOG):
+            return ()
+        return (
+            Message(f"trips.start_from_{StartSource(self.start_source).name.lower()}", day=self.start.date()),
+        )
 
     def load(self, progress: Progress = ignore_progress) -> Trip:
         """Reads the file, so call it from a job. A missing or changed file is refused."""

@@ -11,6 +11,7 @@ from roadjury.engine.errors import InputError
 from roadjury.engine.pipeline import MEASURE_VERSION, Measured, name_candidates
 from roadjury.sessions.storage.trip_arrays import put_arrays
 from roadjury.sessions.trips.log_files import Imported, contains_drive, stored_path
+from roadjury.sessions.trips.notes import NOTES, notes_to_array
 from roadjury.sessions.trips.record import TripRecord
 from roadjury.sessions.trips.start_times import logged_start_fields
 
@@ -41,7 +42,9 @@ class TripSaver:
                     continue
                 else:
                     trip_id = self._insert(imported.path, trip, _fields(imported, position, None))
-                put_arrays(self._database, trip_id, MEASURED, trip.arrays())
+                put_arrays(
+                    self._database, trip_id, MEASURED, trip.arrays() | {NOTES: notes_to_array(trip.notes)}
+                )
                 self._study.roads.put(trip_id, imported.details[position].located)
                 ids.append(trip_id)
             gone = {record.id for record in known.values() if record.sha256 != imported.sha256}
@@ -105,11 +108,8 @@ def _fields(imported: Imported, position: int, earlier: TripRecord | None) -> di
         "options": options_to_json(imported.options),
         "duration_s": trip.duration_s,
         "distance_km": trip.distance_km,
-        "notes": json.dumps([note.to_json() for note in trip.notes], separators=(",", ":")),
         "measured_with": json.dumps(asdict(imported.settings)),
         "measure_version": MEASURE_VERSION,
-        "summary": None,
-        "workload": None,
         **logged_start_fields(imported.details[position], earlier),
     }
 

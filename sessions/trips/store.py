@@ -21,6 +21,7 @@ from roadjury.sessions.trips import identities, start_times
 from roadjury.sessions.trips.identities import Rule
 from roadjury.sessions.trips.importing import FileResult, Import
 from roadjury.sessions.trips.log_files import Imported, ImportRequest, log_problem, stored_path
+from roadjury.sessions.trips.notes import NOTES, notes_from_array
 from roadjury.sessions.trips.record import TripRecord
 from roadjury.sessions.trips.roster import Roster
 from roadjury.sessions.trips.saving import MEASURED, TripSaver
@@ -113,7 +114,7 @@ class TripStore:
         """The trip's windows with their speed limits, from the study alone: it needs no file."""
         if (arrays := get_arrays(self._database, record.id, MEASURED)) is None:
             raise InputError(Message("trips.not_measured"), record.name)
-        roads = self._study.roads
+        roads, notes = self._study.roads, notes_from_array(arrays.pop(NOTES))
         trip = Measured.from_arrays(
             arrays,
             name=record.name,
@@ -121,7 +122,7 @@ class TripStore:
             driver=record.driver,
             duration_s=record.duration_s,
             distance_km=record.distance_km,
-            notes=(*roads.notes(record.id), *record.messages),
+            notes=(*roads.notes(record.id), *notes, *record.start_notes),
             start_time=record.start,
             vehicle=record.vehicle,
         )
@@ -283,13 +284,6 @@ class TripStore:
     def set_date_order(self, trip_ids: Iterable[int], *, day_first: bool) -> None:
         """Answers a date question, for these trips and for later logs with the same columns."""
         start_times.answer_date_order(self._database, self.records(trip_ids), day_first=day_first)
-
-    def keep(self, column: str, results: Iterable[tuple[TripRecord, str]]) -> None:
-        """Caches results in `summary` or `workload`, unless the trip has been read again since."""
-        same = "id = ? AND sha256 = ? AND options = ? AND measured_with = ?"
-        rows = [(text, r.id, r.sha256, r.options, r.measured_with) for r, text in results]
-        with self._database.transaction() as changes:
-            changes.executemany(f"UPDATE trip SET {column} = ? WHERE {same}", rows, Topic.CACHE)
 
     def remove(self, trip_ids: Iterable[int]) -> None:
         """Takes trips out of the study, with their reviews. The files stay."""

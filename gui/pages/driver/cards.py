@@ -12,7 +12,7 @@ from roadjury.engine.text import counted
 from roadjury.gui.pages.fleet.columns import rank_text, rate_text
 from roadjury.gui.pages.fleet.filter_bar import date_edit, day_in, show_day
 from roadjury.gui.plots.rank_bar import RankBar
-from roadjury.gui.widgets.basics import STRETCH, Figure, card, column, label, row
+from roadjury.gui.widgets.basics import STRETCH, Figure, card, column, label, row, tip
 from roadjury.sessions.casework.driver_case import Coaching
 from roadjury.sessions.casework.store import MOST_NOTE_CHARACTERS
 from roadjury.sessions.report.wording import distance_text, duration_text, share_text
@@ -55,7 +55,7 @@ class VerdictCard(QWidget):
         parts = self.verdict, self._rank, STRETCH, self.distance, self.over_limit, self.workload
         self.setLayout(column(card(row(*parts, spacing=28), margin=10)))
 
-    def show_figures(self, figures: pd.Series) -> None:
+    def show_figures(self, figures: pd.Series, workload_caveat: str) -> None:
         is_ranked, is_limit_known = figures.percentile == figures.percentile, figures.limit_known_s > 0
         self.verdict.value.setText(figures["style"].capitalize())
         self.verdict.caption.setText(f"percentile {rank_text(figures)}" if is_ranked else "no percentile yet")
@@ -67,6 +67,8 @@ class VerdictCard(QWidget):
         self.over_limit.value.setText(share_text(figures.over_limit_share) if is_limit_known else "–")
         known = f"over the limit, known for {share_text(figures.limit_known_share)} of the time"
         self.over_limit.caption.setText(known if is_limit_known else "speeding not judged: no limit is known")
+        self.workload.caption.setText("high workload" + " *" * bool(workload_caveat))
+        self.workload.setToolTip(tip(workload_caveat))
         self.workload.setVisible(figures.workload_known_s > 0)
         self.workload.value.setText(share_text(figures.high_workload_share))
 

@@ -118,7 +118,7 @@ class DriverPage(Page):
         self.subtitle.setText(f"Ranked against {ranked_against(whole.jury.profile)}. {omissions}")
         self.choice.set_options(name_options(whole.choices["driver"], case.name), case.name)
         self.filters.offer(whole)
-        self.verdict.show_figures(case.figures)
+        self.verdict.show_figures(case.figures, case.fleet.workload_caveats.get(case.name, ""))
         self.kinds.show_rates(case.rates, case.figures)
         self._no_dates.setVisible(weeks.empty and case.figures.trips > 0)
         for trend in self.trends:

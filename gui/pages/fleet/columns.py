@@ -63,7 +63,7 @@ def driver_columns() -> list[Column]:
         *_group_columns(),
         frame_column(_OVER_LIMIT, "over_limit_share", share_text, 72),
         frame_column("To\nreview", "unreviewed", "{:,}", 64),
-        frame_column(_WORKLOAD, "high_workload_share", share_text, 76),
+        frame_column(_WORKLOAD, "high_workload_share", share_text, 76, wording=_workload, hint=_caveat),
     ]
 
 

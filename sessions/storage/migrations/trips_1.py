@@ -8,6 +8,7 @@ import numpy as np
 
 from roadjury.engine.messages import Message, verbatim
 from roadjury.sessions.storage.trip_arrays import pack_arrays
+from roadjury.sessions.trips.notes import NOTES, notes_to_array
 
 _REPLACED = " (replaced)"
 _LEFT_OUT = "Left out "
@@ -22,12 +23,9 @@ def migrate(file: Connection) -> None:
 
 def _convert_trips(file: Connection) -> None:
     file.execute("ALTER TABLE trip ADD COLUMN is_superseded")
-    for trip_id, path, notes in file.execute("SELECT id, path, notes FROM trip").fetchall():
-        messages = json.dumps([_note(text).to_json() for text in json.loads(notes)])
-        file.execute(
-            "UPDATE trip SET path = ?, is_superseded = ?, notes = ?, summary = NULL WHERE id = ?",
-            (path.removesuffix(_REPLACED), path.endswith(_REPLACED), messages, trip_id),
-        )
+    for trip_id, path in file.execute("SELECT id, path FROM trip").fetchall():
+        row = path.removesuffix(_REPLACED), path.endswith(_REPLACED), trip_id
+        file.execute("UPDATE trip SET path = ?, is_superseded = ? WHERE id = ?", row)
 
 
 def _note(text: str) -> Message:
@@ -39,7 +37,9 @@ def _note(text: str) -> Message:
 def _convert_windows(file: Connection) -> None:
     file.execute("CREATE TABLE trip_arrays (trip_id, kind, key)")
     file.execute("CREATE TABLE blob (key, data)")
-    for trip_id, windows in file.execute("SELECT trip_id, windows FROM trip_windows"):
+    for trip_id, windows, notes in file.execute(
+        "SELECT id, windows, notes FROM trip_windows JOIN trip ON id = trip_id"
+    ):
         table, key = np.frombuffer(windows, "<f8").reshape(-1, 8), uuid.uuid4().hex
         arrays = {
             "start_s": table[:, 0],
@@ -47,6 +47,7 @@ def _convert_windows(file: Connection) -> None:
             "features": table[:, 2:6],
             "speed_limit_kmh": table[:, 6],
             "status": table[:, 7].astype(np.int8),
+            NOTES: notes_to_array(map(_note, json.loads(notes))),
         }
         file.execute("INSERT INTO trip_arrays VALUES (?, 'measured', ?)", (trip_id, key))
         file.execute("INSERT INTO blob VALUES (?, ?)", (key, pack_arrays(arrays)))

@@ -11,10 +11,7 @@ CREATE TABLE trip (
     label TEXT,  -- the user's own verdict, 'normal' or 'aggressive'
     duration_s REAL NOT NULL,
     distance_km REAL NOT NULL,
-    notes TEXT NOT NULL,  -- JSON list of messages
     measured_with TEXT NOT NULL,  -- JSON: filter, window length and step
-    summary TEXT,  -- JSON: the last verdict, with the key of the jury that gave it
-    workload TEXT,  -- JSON: the last workload summary, with the key of its model
     is_superseded INTEGER NOT NULL DEFAULT 0,  -- its file now holds another drive
     vehicle TEXT,
     start_time TEXT,  -- ISO, with the zone where one is known

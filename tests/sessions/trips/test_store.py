@@ -1,4 +1,5 @@
 import shutil
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -113,3 +114,19 @@ def test_litter_in_a_phone_export_does_not_change_the_trip(study, tmp_path, litt
     add(study, folder)
     (folder / litter).write_bytes(b"litter")
     assert trips(study) == [(1, 60, None)]
+
+
+def test_files_of_one_name_cost_the_same_number_of_queries_each(study, log, monkeypatch):
+    imported, queries, query = (
+        import_file(ImportRequest(log, study.measure_settings)),
+        [],
+        study.database.query,
+    )
+    monkeypatch.setattr(study.database, "query", lambda *words: queries.append(words) or query(*words))
+    costs = []
+    with study.transaction():
+        for number in range(40):
+            queries.clear()
+            study.trips.put(replace(imported, path=log.parent / str(number) / "data" / log.name))
+            costs.append(len(queries))
+    assert costs[5] == costs[-1] and len(set(study.trips.names().values())) == 40

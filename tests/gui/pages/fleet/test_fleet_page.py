@@ -35,7 +35,7 @@ def revisit(window, settle):
 
 
 def test_a_dropped_folder_is_judged_and_its_bad_file_listed(page):
-    assert names(page) == ["a", "b", "c"] and all(row.scored_share for row in page.trips.rows)
+    assert names(page) == ["a", "b", "c"] and all(row.percentile for row in page.trips.rows)
     assert [path.name for path, _ in page.not_loaded.table.rows] == [
         "broken.csv"
     ] and "broken.csv" in page.notice.text
@@ -106,11 +106,11 @@ def test_a_changed_file_is_noticed_and_read_again_but_a_touched_one_is_not(page,
 
 
 def test_reopening_judges_nothing_again(page, window, tmp_path, drop, monkeypatch):
-    before, path = [row.score for row in page.trips.rows], window.workspace.study.path
+    before, path = [row.percentile for row in page.trips.rows], window.workspace.study.path
     window.switch_to(Study.create(tmp_path / "other.roadjury"), "start")
     monkeypatch.delattr(fleet, "judge_trips")
     drop(path)
-    assert [row.score for row in window.view.current.trips.rows] == before
+    assert [row.percentile for row in window.view.current.trips.rows] == before
 
 
 def test_a_refusal_gives_its_whole_cause_without_advice_for_scripts(page):
@@ -245,7 +245,7 @@ def test_an_ambiguous_date_is_asked_about(window, drop, tmp_path, qtbot, settle)
     )
     qtbot.mouseClick(page.date_notice.action, LEFT)
     settle()
-    assert (page.trips.rows[0].start_time, page.date_notice.text) == ("2026-03-04T08:00:00", "")
+    assert (str(page.trips.rows[0].start), page.date_notice.text) == ("2026-03-04 08:00:00", "")
 
 
 def test_the_demo_opens_on_who_needs_attention_and_a_card_opens_the_driver(window, demo, qtbot, settle):
