@@ -1,4 +1,4 @@
-"""`roadjury analyse` beside `pandas.read_csv`: on ten hours at 100 Hz, and per file on small scenes."""
+"""`roadjury analyse` beside `pandas.read_csv`: on ten hours at 100 Hz, and on folders of small files."""
 
 import os
 import sys
@@ -10,9 +10,11 @@ import pyarrow as pa
 import pyarrow.csv
 
 from benchmarks.timing import SHARED_DATA, process_cost, show
-from roadjury.engine.simulate.drives import PLAIN_COLUMNS, simulate_drive
+from roadjury.engine.simulate.drives import PLAIN_COLUMNS, simulate_drive, write_plain_csv
 
 SCENES = 5000
+SHORT_LOGS = 500
+EVERY_FILE = "import pandas, pathlib, sys\nfor f in pathlib.Path(sys.argv[1]).iterdir(): pandas.read_csv(f)"
 
 
 def long_log(hours: float, rate_hz: float) -> dict[str, np.ndarray]:
@@ -58,6 +60,13 @@ def time_long_logs(folder: Path) -> None:
         compare_processes(f"3.6 million rows, {name}", folder / "long.csv", peer, repeats=7)
 
 
+def time_short_logs(folder: Path) -> None:
+    (folder / "short").mkdir()
+    for seed in range(SHORT_LOGS):
+        write_plain_csv(simulate_drive(seed, 300, rate_hz=1), folder / "short" / f"{seed}.csv")
+    compare_processes(f"{SHORT_LOGS} logs of five minutes at 1 Hz", folder / "short", EVERY_FILE, repeats=3)
+
+
 def time_scenes(folder: Path) -> None:
     scenes = sorted((SHARED_DATA / "trips" / "argoverse1").glob("*.csv"))
     if not scenes:
@@ -66,13 +75,13 @@ def time_scenes(folder: Path) -> None:
     (folder / "scenes").mkdir()
     for at in range(SCENES):
         (folder / "scenes" / f"{at}.csv").write_bytes(scenes[at % len(scenes)].read_bytes())
-    peer = "import pandas, pathlib, sys\nfor f in pathlib.Path(sys.argv[1]).iterdir(): pandas.read_csv(f)"
-    compare_processes(f"{SCENES:,} scenes", folder / "scenes", peer, repeats=3)
+    compare_processes(f"{SCENES:,} scenes", folder / "scenes", EVERY_FILE, repeats=3)
     os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
-    compare_processes(f"{SCENES:,} scenes on one core", folder / "scenes", peer, repeats=3)
+    compare_processes(f"{SCENES:,} scenes on one core", folder / "scenes", EVERY_FILE, repeats=3)
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         time_long_logs(Path(scratch))
+        time_short_logs(Path(scratch))
         time_scenes(Path(scratch))

@@ -17,7 +17,7 @@ Opener = Callable[[], IO[bytes]]
 
 HEAD_BYTES = MIB // 4
 BLOCK_CHARACTERS = 4 * MIB
-PADDING = re.compile(rb"\0{16}(?:\0{4})*")
+_PADDING = re.compile(rb"\0\0\0\0(?:\0{4}){3,}")
 """A logger that loses power leaves the rest of its file, or of a cluster, filled with NUL bytes."""
 
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
@@ -48,7 +48,7 @@ def read_head(source: str, opener: Opener) -> Head:
     if len(head) == HEAD_BYTES:
         head = head.rstrip(bytes(range(128, 256)))  # not half a character
     matches = charset_normalizer.from_bytes(
-        PADDING.sub(b"", head), cp_isolation=_ENCODINGS, threshold=math.inf
+        _PADDING.sub(b"", head), cp_isolation=_ENCODINGS, threshold=math.inf
     )
     match = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
     text = str(match or "").lstrip("\ufeff").rstrip("\0")

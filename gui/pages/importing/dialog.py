@@ -139,7 +139,8 @@ class ImportDialog(QDialog):
             )
             self.dbc_button.setFocus()
         elif preview.problem:
-            self.notice.error(cause_of(preview.problem, self._path))
+            advice = " Choose the right column below." if preview.problem.script_advice else ""
+            self.notice.error(cause_of(preview.problem, self._path) + advice)
         else:
             self.notice.clear()
 

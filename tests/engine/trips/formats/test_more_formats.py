@@ -250,3 +250,20 @@ def test_parquet_with_binary_and_nested_columns(route, tmp_path, read):
     columns = {"blob": [b"\xff\xfe"] * len(gps), "list": [[1]] * len(gps), "time_s": route.t, "gps": gps}
     pyarrow.parquet.write_table(pa.table(columns), tmp_path / "a.parquet")
     route.assert_read(read(tmp_path / "a.parquet"), Role.X, Role.Y)
+
+
+def test_gnss_logger_version_3_with_its_sensors(route, saved, read):
+    head = (
+        "#\n# Accel,utcTimeMillis,elapsedRealtimeNanos,AccelXMps2,AccelYMps2,AccelZMps2\n#\n"
+        "# Gyro,utcTimeMillis,elapsedRealtimeNanos,GyroXRadPerSec,GyroYRadPerSec,GyroZRadPerSec\n#\n"
+        "# Fix,Provider,LatitudeDegrees,LongitudeDegrees,AltitudeMeters,SpeedMps,AccuracyMeters,"
+        "BearingDegrees,UnixTimeMillis,SpeedAccuracyMps,BearingAccuracyDegrees,elapsedRealtimeNanos\n#\n"
+    )
+    rows = "Accel,{0:.0f},{1:.0f},{2},0.1,9.8\nGyro,{0:.0f},{1:.0f},0,0,{3}\n"
+    rows += "Fix,GPS,{4},{5},300,{6},3.8,{7},{0:.0f},0.2,5,{1:.0f}\n"
+    times = 1.7e12 + route.t * 1e3, 5e12 + route.t * 1e9
+    values = route.accel, route.yaw_rate, route.lat, route.lon, route.speed, route.heading
+    trip = read(saved(head + "".join(map(rows.format, *times, *values))))
+    route.assert_read(trip, *ALL)
+    assert trip.channels[Role.ACCEL_X].values == pytest.approx(route.accel)
+    assert trip.channels[Role.GYRO_Z].values == pytest.approx(route.yaw_rate)
