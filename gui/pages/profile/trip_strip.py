@@ -31,7 +31,7 @@ class TripStrip(QWidget):
         self.answer = label(wrap=True)
         side = column(label("Effect on a trip", "heading"), self.trip, self.answer, STRETCH, self.shares)
         self.setLayout(column(card(row(side, (self.timeline, 1), spacing=14), margin=10)))
-        self.setFixedHeight(164)
+        self.setFixedHeight(156)
 
     def show_trips(self) -> None:
         store, current = self._workspace.trips, self._workspace.current_trip_id
