@@ -35,6 +35,15 @@ _LEAST_LEAP_UP_MS2, _LEAST_LEAP_DOWN_MS2 = 2.0, 6.0
 """An engine takes longer than a second to pull hard and let go. A jab on the brakes can be that short."""
 _SLOW_STEP_S = 0.5
 _SHORTEST_CHECKED_PATH = 10 * RATE_HZ
+_GRIP_MS2 = 11.0
+"""Road tyres give no more than this."""
+_PULL_TAPS_S = np.arange(-1.25, 1.3, 0.5)
+"""The ends of the five half seconds round a tick, in most of which a hard pull must show."""
+_STEP_S = 0.1
+_DRIVING_ON_MS = 3.0
+"""A drop to less than this speed may be a crash into something."""
+_STEP_TAPS_S = np.array([-1.2, -0.3, 0.3, 1.2])
+"""The ends of the spans just before and just after a step in a fast log's speed."""
 
 
 class _Evidence(NamedTuple):
@@ -61,8 +70,9 @@ def felt_longitudinal(leg: Leg, travel: Floats, device_ms2: Floats | None) -> tu
     from_path = np.isnan(leg.logged_travel[0])
     is_slow = leg.speeds.step_on(leg.grid_s) > _SLOW_STEP_S if leg.speeds else ~from_path
     felt_ms2 = _without_leaps(_sharpened(derived_ms2, leg), leg)
+    felt_ms2 = _sustained_pull(_without_steps(felt_ms2, leg), leg)
     felt_ms2 = _lasting(felt_ms2, speed_ms, is_slow & ~from_path, _SLOW_SPEEDS)
-    felt_ms2 = _checked_path(felt_ms2, speed_ms, from_path, _PATH_SPEEDS)
+    felt_ms2 = _checked_path(leg, felt_ms2, speed_ms, from_path, _PATH_SPEEDS)
     sensor_ms2 = _vehicle_sensor(leg, derived_ms2)
     if device_ms2 is not None:
         sensor_ms2 = np.where(np.isnan(sensor_ms2), device_ms2, sensor_ms2)
@@ -84,7 +94,7 @@ def felt_lateral(leg: Leg, lateral_ms2: Floats, sensed: Bools) -> Floats:
         path_ms2 = leg.path(doubted)[2]
         felt_ms2 = np.where(doubted & ~np.isnan(path_ms2), _borne_out(felt_ms2, path_ms2), felt_ms2)
     swept_ms = np.where(np.isnan(lateral_ms2), np.nan, np.nancumsum(lateral_ms2) / RATE_HZ)
-    return _checked_path(felt_ms2, swept_ms, from_path, _PATH_TURNS)
+    return _checked_path(leg, felt_ms2, swept_ms, from_path, _PATH_TURNS)
 
 
 def _sharpened(derived_ms2: Floats, leg: Leg) -> Floats:
@@ -115,6 +125,39 @@ def _without_leaps(rate_ms2: Floats, leg: Leg) -> Floats:
     return result
 
 
+def _without_steps(rate_ms2: Floats, leg: Leg) -> Floats:
+    """`rate_ms2`, cut down where a fast log's speed drops quicker than tyres allow, amid steady driving.
+
+    A receiver does that when it corrects itself. A crash has braking before it or after it.
+    """
+    if not (speeds := leg.speeds):
+        return rate_ms2
+    [ticks] = (rate_ms2 < -_LEAST_LEAP_UP_MS2).nonzero()
+    at_s = leg.grid_s[ticks]
+    before_ms, after_ms = np.interp(at_s + [[-_STEP_S / 2], [_STEP_S / 2]], speeds.time_s, speeds.values)
+    taps_ms = np.interp(at_s + _STEP_TAPS_S[:, None], speeds.time_s, speeds.values)
+    beside_ms2 = (np.diff(taps_ms, axis=0) / np.diff(_STEP_TAPS_S)[:, None])[::2]
+    is_step = (before_ms - after_ms > _GRIP_MS2 * _STEP_S) & (beside_ms2 > -_UNQUESTIONED_MS2).all(axis=0)
+    stepped = np.zeros(len(rate_ms2), bool)
+    stepped[ticks[is_step & (taps_ms[-1] > _DRIVING_ON_MS)]] = True
+    return np.where(moving_sum(stepped, RATE_HZ) > 0, np.maximum(rate_ms2, -_UNQUESTIONED_MS2), rate_ms2)
+
+
+def _sustained_pull(rate_ms2: Floats, leg: Leg) -> Floats:
+    """`rate_ms2`, with hard acceleration cut down to what the logged speed keeps up for 1.5 s.
+
+    A receiver's speed lags as the vehicle drives off, and then catches up in less time than that.
+    """
+    if not (speeds := leg.speeds):
+        return rate_ms2
+    [ticks] = ((rate_ms2 > _LEAST_LEAP_UP_MS2) & ~np.isnan(leg.logged_travel[0])).nonzero()
+    taps_ms = np.interp(leg.grid_s[ticks] + _PULL_TAPS_S[:, None], speeds.time_s, speeds.values)
+    kept_up_ms2 = np.median(np.diff(taps_ms, axis=0) / np.diff(_PULL_TAPS_S)[:, None], axis=0)
+    result = rate_ms2.copy()
+    result[ticks] = np.minimum(rate_ms2[ticks], np.maximum(kept_up_ms2, _LEAST_LEAP_UP_MS2))
+    return result
+
+
 def _lasting(rate_ms2: Floats, level_ms: Floats, chosen: Bools, evidence: _Evidence) -> Floats:
     """`rate_ms2`, cut down at the `chosen` ticks to the lasting change of its integral, `level_ms`.
 
@@ -134,16 +177,26 @@ def _lasting(rate_ms2: Floats, level_ms: Floats, chosen: Bools, evidence: _Evide
     return result
 
 
-def _checked_path(rate_ms2: Floats, level_ms: Floats, from_path: Bools, evidence: _Evidence) -> Floats:
-    """`_lasting`, for the ticks that come from positions. NaN in a track too short to check.
+def _checked_path(
+    leg: Leg, rate_ms2: Floats, level_ms: Floats, from_path: Bools, evidence: _Evidence
+) -> Floats:
+    """`_lasting`, for the ticks that come from positions. NaN in a noisy track that is too short to check.
 
     Positions are least sure near their ends and where another source takes over, so no change counts there.
     """
     if len(rate_ms2) < _SHORTEST_CHECKED_PATH:
-        return np.where(from_path, np.nan, rate_ms2)
+        return rate_ms2 if _is_clean_track(leg) else np.where(from_path, np.nan, rate_ms2)
     own_ms = np.where(from_path, level_ms, np.nan)
     own_ms[[0, -1]] = np.nan
     return _lasting(rate_ms2, own_ms, from_path, evidence)
+
+
+def _is_clean_track(leg: Leg) -> bool:
+    """Whether the fixes are frequent, and a car could have driven through every one of them as it stands."""
+    if not (fixes := leg.fixes) or fixes.steps_s.max() > _SLOW_STEP_S / 2:
+        return False
+    velocities_ms = steps(fixes.values) / fixes.steps_s
+    return bool((np.abs(steps(velocities_ms)) <= _GRIP_MS2 * fixes.steps_s[1:]).all())
 
 
 def _vehicle_sensor(leg: Leg, derived_ms2: Floats) -> Floats:

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from roadjury.engine.arrays import Bools, Floats, large_steps, runs
+from roadjury.engine.arrays import Bools, Floats, large_steps, runs, steps
 from roadjury.engine.kinematics.course import STEERING_SPEED_MS, swept_velocity
 from roadjury.engine.kinematics.motion import HORIZON_S, RATE_HZ, REST_MS, Filter
 from roadjury.engine.kinematics.sampling import MAX_STEP_S, Samples, Thinning, moving_sum
@@ -18,6 +18,8 @@ _SHORTEST_LEG_S = 1.0
 _PIECE_TICKS = 7200 * RATE_HZ
 _COURSE_TRUSTED_MS = 3.0
 _TIGHTEST_RADIUS_M = 1.5
+_BRISK_CHANGE_MS = 1.0
+_SHORTEST_STALE_STEP_S = 0.5
 _BRIEF_TICKS = 6 * RATE_HZ
 _PATH_CONTEXT = 120 * RATE_HZ
 """Beyond what filtering a path and judging its noise reach."""
@@ -62,7 +64,8 @@ class Leg:
 
     @cached_property
     def speeds(self) -> Samples | None:
-        return self.samples(Role.SPEED)
+        speeds = self.samples(Role.SPEED)
+        return speeds and _without_stale(speeds)
 
     @cached_property
     def fixes(self) -> Samples | None:
@@ -182,6 +185,21 @@ def legs(trip: Trip, filter: Filter) -> Iterator[Leg]:
             ticks = np.arange(max(start - context, first), min(start + _PIECE_TICKS + context, stop))
             own = slice(start - ticks[0], start - ticks[0] + _PIECE_TICKS)
             yield Leg(trip, ticks / RATE_HZ, own, filter)
+
+
+def _without_stale(speeds: Samples) -> Samples:
+    """A slow log's speeds, less each exact repeat in the middle of a brisk change.
+
+    The logger wrote a row before the next reading came, so the step after it holds two steps' change.
+    """
+    changes_ms, steps_s = steps(speeds.values), speeds.steps_s
+    [held] = (changes_ms[1:-1] == 0).nonzero()
+    before_ms, after_ms = changes_ms[held], changes_ms[held + 2]
+    is_brisk = (before_ms * after_ms > 0) & (np.minimum(abs(before_ms), abs(after_ms)) > _BRISK_CHANGE_MS)
+    is_slow = steps_s[held + 1] > _SHORTEST_STALE_STEP_S
+    leaves_no_gap = steps_s[held + 1] + steps_s[held + 2] <= MAX_STEP_S
+    stale = held[is_brisk & is_slow & leaves_no_gap] + 2
+    return Samples(np.delete(speeds.time_s, stale), np.delete(speeds.values, stale)) if len(stale) else speeds
 
 
 def _unwrapped(angles_rad: Floats) -> Floats:

@@ -84,3 +84,24 @@ def test_a_receivers_glitch_is_not_felt(roles, role, samples, size):
 @pytest.mark.parametrize("roles", [GPS, POSITIONS])
 def test_a_real_stop_is_felt_at_1_hz(roles):
     assert 5.5 < peaks(drive({0: 72, 30.4: 72, 33.3: 0, 60: 0}, rate_hz=1).trip(roles))[1] < 8.5
+
+
+def speed_log(speeds_kmh, rate_hz):
+    return drive(speeds_kmh, rate_hz=rate_hz).trip([Role.SPEED])
+
+
+def test_a_step_in_a_fast_logs_speed_is_no_stop_but_a_crash_is():
+    assert peaks(speed_log({0: 50, 30: 50, 30.1: 43, 30.2: 41.4, 30.3: 41, 60: 41}, 10))[1] <= 1
+    assert peaks(speed_log({0: 50, 30: 50, 30.2: 0, 60: 0}, 10))[1] > 4
+    assert peaks(speed_log({0: 70, 29: 70, 30: 50, 30.1: 35, 60: 35}, 10))[1] > 3
+
+
+@pytest.mark.parametrize("rate_hz", [2, 10])
+def test_a_lagging_speed_that_catches_up_is_no_hard_acceleration_but_a_launch_is(rate_hz):
+    assert peaks(speed_log({0: 0, 10: 0, 16: 32, 16.5: 45, 20: 60, 40: 60}, rate_hz))[0] < 2.5
+    assert peaks(speed_log({0: 0, 10: 0, 12: 36, 40: 36}, rate_hz))[0] == pytest.approx(5, abs=0.5)
+
+
+def test_a_reading_repeated_while_braking_does_not_double_the_next():
+    trip = speed_log({0: 80, 20: 80, 28: 8, 60: 8}, 1)
+    assert peaks(with_fault(trip, Role.SPEED, 24, -np.diff(trip.channels[Role.SPEED].values)[23]))[1] < 2.9

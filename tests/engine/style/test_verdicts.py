@@ -7,7 +7,7 @@ import pytest
 
 from benchmarks.accuracy_data import DEFAULT_JURY, GPS, POSITIONS, judged, trips_in
 from roadjury.engine.fuzzy.rules import published_rule_base
-from roadjury.engine.simulate.drives import simulate_drive
+from roadjury.engine.simulate.drives import Noise, simulate_drive
 from roadjury.engine.style import tables
 from roadjury.engine.style.summary import summarise, total, verdict_notes
 from roadjury.engine.style.thresholds import Thresholds
@@ -28,8 +28,8 @@ def test_smooth_driving_well_under_the_limit_is_calm_with_or_without_a_lateral_s
     assert trip.summary.shares == (1, 0, 0)
 
 
-def test_a_five_second_track_of_positions_is_scored_from_its_means_and_marked():
-    verdicts = judged_drive({0: 90, 5: 18}, roles=POSITIONS).verdicts
+def test_a_five_second_track_of_noisy_positions_is_scored_from_its_means_and_marked():
+    verdicts = judged_drive({0: 90, 5: 18}, roles=POSITIONS, noise=Noise(0.1)).verdicts
     assert verdicts.values[0, 2] == pytest.approx(4, abs=0.1)
     assert verdicts.lacks_peaks.tolist() == verdicts.uncertain.tolist() == [True]
 
