@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -86,6 +87,7 @@ def find_episodes(verdicts: Verdicts) -> list[Episode]:
         return []
     stretches = [*_aggressive(verdicts), *_hard_manoeuvres(verdicts), *_speeding(verdicts)]
     speeding = _merged([each for each in stretches if each.cause == SPEED], _SPEEDING_BREAK_S)
+    speeding = [part for stretch in speeding for part in _under_each_limit(verdicts, stretch)]
     manoeuvres = _merged([each for each in stretches if each.cause != SPEED], _MANOEUVRE_BREAK_S)
     episodes = [_episode(verdicts, stretch) for stretch in (*speeding, *manoeuvres)]
     return sorted(episodes, key=lambda episode: (-episode.severity, episode.start_s))
@@ -157,13 +159,38 @@ def _merged(stretches: list[_Stretch], break_s: float) -> list[_Stretch]:
     return merged
 
 
+def _under_each_limit(verdicts: Verdicts, stretch: _Stretch) -> Iterator[_Stretch]:
+    """The parts of a stretch of speeding that have one limit each, and in which the speed is at fault."""
+    time_s, profile = verdicts.windows.trace.time_s, verdicts.jury.profile
+    rows = _rows(time_s, stretch)
+    limit_kmh = np.nan_to_num(verdicts.limit_kmh[verdicts.window_of_second[rows]])
+    changes = rows.start + 1 + np.flatnonzero(limit_kmh[1:] != limit_kmh[:-1])
+    for first, stop in pairwise((rows.start, *changes, rows.stop)):
+        over_kmh = np.fmax.reduce(verdicts.over_limit_kmh[first:stop]).round(6)
+        passes = stretch.passes_threshold and bool(over_kmh >= profile.thresholds.speeding_kmh)
+        is_aggressive = (verdicts.style[_own_windows(verdicts, slice(first, stop))] == AGGRESSIVE).any()
+        if passes or (is_aggressive and (over_kmh > 0 or not profile.uses_reference_speed)):
+            start_s = stretch.start_s if first == rows.start else float(time_s[first])
+            end_s = stretch.end_s if stop == rows.stop else float(time_s[stop - 1] + 1)
+            yield _Stretch(start_s, end_s, SPEED, passes)
+
+
+def _rows(time_s: Ints, stretch: _Stretch) -> slice:
+    """The stretch's seconds in the trace; at least one."""
+    first, stop = time_s.searchsorted((np.floor(stretch.start_s), stretch.end_s))
+    return slice(min(first, stop - 1), stop)
+
+
+def _own_windows(verdicts: Verdicts, rows: slice) -> slice:
+    return slice(verdicts.window_of_second[rows.start], verdicts.window_of_second[rows.stop - 1] + 1)
+
+
 def _episode(verdicts: Verdicts, stretch: _Stretch) -> Episode:
     windows, trace = verdicts.windows, verdicts.windows.trace
-    first, stop = trace.time_s.searchsorted((np.floor(stretch.start_s), stretch.end_s))
-    rows = slice(min(first, stop - 1), stop)
+    rows = _rows(trace.time_s, stretch)
     peak = (_speed_peak if stretch.cause == SPEED else _manoeuvre_peak)(verdicts, stretch, rows)
     window = int(verdicts.window_of_second[peak.row])
-    own = slice(verdicts.window_of_second[rows.start], verdicts.window_of_second[rows.stop - 1] + 1)
+    own = _own_windows(verdicts, rows)
     found_by = FoundBy.BOTH if (verdicts.style[own] == AGGRESSIVE).any() else FoundBy.THRESHOLD
     return Episode(
         start_s=stretch.start_s,

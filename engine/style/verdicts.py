@@ -12,14 +12,16 @@ from roadjury.engine.arrays import Bools, Floats, Ints
 from roadjury.engine.fuzzy.inference import Interval, infer
 from roadjury.engine.fuzzy.rules import RuleBase
 from roadjury.engine.fuzzy.styles import classify
-from roadjury.engine.kinematics.windows import Status, Windows
+from roadjury.engine.kinematics.windows import LimitSource, Status, Windows
 from roadjury.engine.messages import Message
 from roadjury.engine.style.profile import Profile
 from roadjury.engine.style.reference import limits_of, reference_speeds
 
 _SLOWING_S = 10
 """The time allowed for slowing down to a lower limit, which a map may also place a little early."""
-JUDGING_VERSION = 2
+_LIMIT_REACH_S = 5
+"""A window's limit is trusted for this long before and after it."""
+JUDGING_VERSION = 3
 """Raise it when the same windows and jury would give another summary, so that kept ones are renewed."""
 
 
@@ -117,10 +119,13 @@ class Verdicts:
     @cached_property
     def allowed_kmh(self) -> Floats:
         """For each second of the windows' trace, the real limit, or a higher one that has only just ended."""
-        time_s, limit_kmh = (
-            self.windows.trace.time_s,
-            np.append(self.limit_kmh, np.nan)[self.window_of_second],
-        )
+        time_s, own = self.windows.trace.time_s, self.window_of_second
+        if not len(self.windows):
+            return np.full(len(time_s), np.nan)
+        # Long windows leave up to a minute at the trip's end uncovered, which may be on another road.
+        beyond_s = np.maximum(self.windows.start_s[own] - time_s, time_s - self.windows.end_s[own])
+        is_for_whole_trip = np.isin(self.limit_source[own], (LimitSource.STUDY, LimitSource.TRIP))
+        limit_kmh = np.where(is_for_whole_trip | (beyond_s <= _LIMIT_REACH_S), self.limit_kmh[own], np.nan)
         earlier_kmh = limit_kmh[time_s.searchsorted(time_s - _SLOWING_S)]
         return np.where(earlier_kmh > limit_kmh, earlier_kmh, limit_kmh)
 

@@ -11,8 +11,8 @@ from roadjury.engine.simulate.drives import ALL_ROLES, Noise
 from roadjury.engine.style.episodes import find_episodes
 from roadjury.engine.style.thresholds import Thresholds
 from roadjury.engine.style.verdicts import judge
-from roadjury.engine.trips.trip import Role
-from tests.engine.style.drives import judged_drive, jury_with, stop_at, verdicts_of
+from roadjury.engine.trips.trip import Channel, Role
+from tests.engine.style.drives import drive, judged_drive, jury_with, stop_at, verdicts_of
 
 SPEEDING = {0: 50, 20: 50, 30: 70, 60: 70, 70: 50, 90: 50}
 
@@ -146,3 +146,43 @@ def test_real_near_crashes_are_found_and_outrank_the_few_episodes_of_everyday_dr
     assert accuracy.per_100km(everyday) <= 3
     assert accuracy.severity_auc(severities, everyday) >= 0.9
     assert accuracy.share_surviving(crashes[:80])[0] >= 0.95
+
+
+def under_limits(trip, limits_kmh):
+    """The trip's episodes in order of time, under limits that are {from when: limit}."""
+    windows = trip.trip.windows
+    limit_kmh = np.array([*limits_kmh.values()], float)[
+        np.searchsorted([*limits_kmh], windows.start_s, "right") - 1
+    ]
+    episodes = find_episodes(judge(replace(windows, speed_limit_kmh=limit_kmh), jury_with()))
+    return sorted((each.start_s, each.end_s, each.speed_limit_kmh) for each in episodes)
+
+
+def test_speeding_under_several_limits_is_an_episode_for_each_with_its_own_length():
+    found = under_limits(judged_drive({0: 65, 200: 65}), {0: 50, 100: 30, 125: 50})
+    assert found == [(0, 100, 50), (100, 125, 30), (125, 200, 50)]
+
+
+@pytest.mark.parametrize("between_kmh", [100, np.nan, np.inf])
+def test_speeding_does_not_last_through_a_road_where_it_was_none(between_kmh):
+    found = under_limits(judged_drive({0: 70, 100: 70}), {0: 50, 40: between_kmh, 45: 50})
+    assert found == [(0, 40, 50), (45, 100, 50)]
+
+
+def test_slowing_to_a_lower_limit_in_the_time_allowed_is_no_episode():
+    trip = judged_drive({0: 80, 32: 80, 39: 50, 80: 50})
+    assert under_limits(trip, {0: 80, 30: 50}) == []
+
+
+def test_the_last_long_windows_limit_does_not_reach_on_to_the_next_road():
+    trip = drive({0: 50, 130: 50, 145: 100, 170: 100}).trip(GPS)
+    limits = Channel(np.array([0.0, 128.0]), np.array([50, 100]) / 3.6, "")
+    [long] = judged([replace(trip, channels={**trip.channels, Role.SPEED_LIMIT: limits})], window_s=60)
+    assert long.episodes == []
+    assert judged([trip], jury_with(limit_kmh=50), window_s=60)[0].episodes[0].peak == 100
+
+
+@pytest.mark.parametrize(("noise", "causes"), [(Noise(), ["braking"]), (Noise(0.3), [])])
+def test_a_stop_of_one_second_shows_in_a_short_track_if_that_is_clean(noise, causes):
+    trip = judged_drive({0: 29, 2: 29, 3: 0, 5: 0}, roles=POSITIONS, noise=noise)
+    assert [each.cause for each in trip.episodes if each.peak > 6] == causes
