@@ -134,7 +134,8 @@ def _without_steps(rate_ms2: Floats, leg: Leg) -> Floats:
         return rate_ms2
     [ticks] = (rate_ms2 < -_LEAST_LEAP_UP_MS2).nonzero()
     at_s = leg.grid_s[ticks]
-    before_ms, after_ms = np.interp(at_s + [[-_STEP_S / 2], [_STEP_S / 2]], speeds.time_s, speeds.values)
+    ends_s = at_s + _STEP_S * np.array([[-0.5], [0.5]])
+    before_ms, after_ms = np.interp(ends_s, speeds.time_s, speeds.values)
     taps_ms = np.interp(at_s + _STEP_TAPS_S[:, None], speeds.time_s, speeds.values)
     beside_ms2 = (np.diff(taps_ms, axis=0) / np.diff(_STEP_TAPS_S)[:, None])[::2]
     is_step = (before_ms - after_ms > _GRIP_MS2 * _STEP_S) & (beside_ms2 > -_UNQUESTIONED_MS2).all(axis=0)
