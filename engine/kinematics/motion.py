@@ -10,8 +10,6 @@ RATE_HZ = 10
 KMH_PER_MS = 3.6
 HORIZON_S = 360.0
 """No sample further away in time than this changes a result, except under the Kalman filter."""
-PAUSE_S = 300.0
-"""After standing still or logging nothing for this long, the vehicle starts a new journey."""
 REST_MS = 0.15
 """Below this speed the vehicle is at rest."""
 

@@ -6,13 +6,14 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from roadjury.engine.arrays import Floats, Ints, steps
-from roadjury.engine.kinematics.motion import PAUSE_S
 from roadjury.engine.kinematics.trace import Trace
 from roadjury.engine.kinematics.windows import LimitSource, Windows
 from roadjury.engine.roads.classes import estimate_for_class
 
 _SUSTAINED_KMH = (50.0, 90.0, 130.0)
 _REFERENCE_KMH = (50.0, 90.0, 120.0)
+_PAUSE_S = 60
+"""After a longer stop or hole in the log, the ignition may have been off, so a new journey starts."""
 _SLOT_S = 5
 _REACH = 48
 """Slots to either side: four minutes of driving."""
@@ -58,7 +59,7 @@ def _sustained_speeds(trace: Trace, time_s: Floats) -> Floats:
     """The speed kept up for a tenth of the eight minutes of driving round each time, within one journey."""
     if not len(trace):
         return np.full(len(time_s), np.nan)
-    pauses = np.flatnonzero(steps(trace.time_s) > PAUSE_S) + 1
+    pauses = np.flatnonzero(steps(trace.time_s) > _PAUSE_S) + 1
     journeys = np.split(trace.speed_kmh, pauses)
     return np.interp(time_s, trace.time_s + 0.5, np.concatenate(list(map(_sustained_in_journey, journeys))))
 

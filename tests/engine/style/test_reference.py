@@ -38,7 +38,7 @@ def test_the_estimate_follows_the_road_from_town_to_motorway():
     assert (reference[250:] == 120).all()
 
 
-@pytest.mark.parametrize(("pause_windows", "expected_kmh"), [(10, 120), (70, 50)])
+@pytest.mark.parametrize(("pause_windows", "expected_kmh"), [(10, 120), (14, 50), (70, 50)])
 def test_the_estimate_carries_across_a_red_light_but_not_into_the_next_journey(pause_windows, expected_kmh):
     assert estimates([130] * 200 + [0] * pause_windows + [40] * 30)[-30:].tolist() == [expected_kmh] * 30
 
