@@ -85,7 +85,7 @@ def refusal_columns() -> list[Column]:
 
 
 def _start_column() -> Column:
-    return frame_column(_START, "start", "{:%Y-%m-%d %H:%M}", 128)
+    return frame_column(_START, "start", "{:%Y-%m-%d %H:%M}", 140)
 
 
 def _verdict_columns() -> list[Column]:
