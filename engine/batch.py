@@ -14,7 +14,7 @@ from itertools import islice
 from typing import Any, Generic, TypeVar
 
 from roadjury.engine.batch_cluster import connect
-from roadjury.engine.cores import usable_cores
+from roadjury.engine.cores import one_thread, usable_cores
 from roadjury.engine.errors import InputError
 from roadjury.engine.messages import Message
 from roadjury.engine.progress import Progress, ignore_progress
@@ -94,7 +94,8 @@ def _attempt(function: Callable[[Any], Any], entries: list[tuple[int, Any]]) -> 
     outcomes: list[Outcome] = []
     for index, item in entries:
         try:
-            outcomes.append(Outcome(index, item, function(item)))
+            with one_thread():
+                outcomes.append(Outcome(index, item, function(item)))
         except InputError as error:
             outcomes.append(Outcome(index, item, error=error))
         except Exception as error:

@@ -1,16 +1,14 @@
 """The errors that users are meant to read."""
 
-from roadjury.engine.messages import Message, verbatim
+from roadjury.engine.messages import Message
 
 
 class InputError(Exception):
     """Input that cannot be used. `source` is the file, if there is one, and `cause` says where and why."""
 
-    def __init__(
-        self, cause: Message | str, source: object = None, script_advice: Message | None = None
-    ) -> None:
+    def __init__(self, cause: Message, source: object = None, script_advice: Message | None = None) -> None:
         super().__init__(cause, None if source is None else str(source), script_advice)
-        self.cause = verbatim(cause) if isinstance(cause, str) else cause
+        self.cause = cause
         self.source: str | None = self.args[1]
         self.script_advice = script_advice
         """What to do on the command line. The window leaves it out, and offers its own controls."""

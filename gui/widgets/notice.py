@@ -1,7 +1,6 @@
 """A message shown in place, where a dialog would interrupt."""
 
 from collections.abc import Callable
-from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame
@@ -52,7 +51,7 @@ class Notice(QFrame):
         self.hide()
 
 
-def cause_of(problem: object, path: Path) -> str:
+def cause_of(problem: object) -> str:
     """Why a file was refused, as a sentence without its path or the advice for scripts."""
     cause = str(problem.cause if isinstance(problem, InputError) else problem)
     return f"{cause[:1].upper()}{cause[1:].rstrip('.')}."

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
 from roadjury.engine.batch import run_batch, run_on_cluster
+from roadjury.engine.cores import one_thread
 from roadjury.engine.errors import InputError, NothingRead
 from roadjury.engine.messages import Message
 from roadjury.engine.pipeline import each_trip
@@ -72,7 +73,8 @@ def for_each_trip(
         refusals += [outcome.error] if outcome.error else left_out
     for name, frame in frames.items():
         try:
-            results += map(function, trips_from_frame(frame, options, name))
+            with one_thread():
+                results += map(function, trips_from_frame(frame, options, name))
         except InputError as error:
             refusals.append(error)
     if results or on_refusal is not warn_of_refusal:

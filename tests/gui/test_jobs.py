@@ -1,6 +1,7 @@
 import threading
 
 from roadjury.engine.errors import InputError
+from roadjury.engine.messages import verbatim
 from roadjury.gui.state.jobs import Jobs
 
 
@@ -42,7 +43,7 @@ def test_cancelling_stops_the_work_at_its_next_progress_call(qtbot):
 def test_items_arrive_in_order_before_a_refusal(qtbot):
     def work(_):
         yield from range(500)
-        raise InputError("no more")
+        raise InputError(verbatim("no more"))
 
     jobs, seen = Jobs(), []
     jobs.stream("a", "", work, seen.extend, lambda error: seen.append(str(error)))

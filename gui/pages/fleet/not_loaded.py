@@ -29,7 +29,7 @@ class NotLoaded(QWidget):
 
     def refresh(self) -> None:
         self.table.set_records(
-            [(path, cause_of(cause, path)) for path, cause in self._workspace.trips.not_loaded().items()]
+            [(path, cause_of(cause)) for path, cause in self._workspace.trips.not_loaded().items()]
         )
         self._follow_selection()
 

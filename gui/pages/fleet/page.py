@@ -275,7 +275,7 @@ class FleetPage(Page):
             self.notice.say(text, "warning", ("Read the rest", lambda: self._read_the_rest(unread)))
         elif len(paths) == 1:
             fix = ("Choose columns and units…", lambda: choose_columns(self, self.workspace, paths[0]))
-            self.notice.say(f"{paths[0].name}: {cause_of(causes[paths[0]], paths[0])}", "error", fix)
+            self.notice.say(f"{paths[0].name}: {cause_of(causes[paths[0]])}", "error", fix)
         elif paths:
             show = ("Show why", lambda: self.tabs.setCurrentIndex(REFUSALS_TAB))
             self.notice.say(f"{len(paths):,} files could not be loaded.", "warning", show)

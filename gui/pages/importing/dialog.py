@@ -140,7 +140,7 @@ class ImportDialog(QDialog):
             self.dbc_button.setFocus()
         elif preview.problem:
             advice = " Choose the right column below." if preview.problem.script_advice else ""
-            self.notice.error(cause_of(preview.problem, self._path) + advice)
+            self.notice.error(cause_of(preview.problem) + advice)
         else:
             self.notice.clear()
 

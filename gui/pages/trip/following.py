@@ -51,7 +51,7 @@ class Following:
             return
         text, action = refusal.without_advice, None
         if path := self._workspace.followed_path:
-            text = f"{path.name}: {cause_of(refusal, path)}"
+            text = f"{path.name}: {cause_of(refusal)}"
             action = "Choose columns and units…", partial(choose_columns, self._parent, self._workspace, path)
         if text != notice.text:
             notice.say(text, "warning", action)
