@@ -6,6 +6,7 @@ import random
 import shutil
 import time
 from itertools import count
+from pathlib import Path
 
 import pytest
 
@@ -122,3 +123,22 @@ def test_training_leaves_the_ratings_and_a_whole_model_or_none(tmp_path):
         assert len(models.model_keys()) in ((2,) if accepted else (0, 2))
         assert bool(models.model_for("drive")) == bool(models.model_keys())
         assert reopened.panel.panel().ratings.all()
+
+
+def test_a_migration_leaves_the_old_study_or_the_new_one_and_its_backup(tmp_path):
+    original = (Path(__file__).parent / "fixtures" / "format_1.roadjury").read_bytes()
+    Study.create(tmp_path / "other.roadjury").close()
+
+    def migrate(_):
+        for number in count():
+            (path := tmp_path / f"{os.getpid()} {number}.roadjury").write_bytes(original)
+            yield path
+            Study.open(path).close()
+
+    tried = [paths[-1] for _, paths in kill_at_random(tmp_path / "other.roadjury", migrate, 30, 0.1) if paths]
+    assert tried
+    for path in tried:
+        kept = [path, *path.with_name(f"{path.stem} backups").glob("[!.]*")]
+        assert original in [each.read_bytes() for each in kept]
+        with Study.open(path) as study:
+            assert (study.problem, len(study.trips), len(study.panel.experts())) == (None, 3, 3)
