@@ -8,7 +8,7 @@ from roadjury.engine.errors import InputError
 
 _USUAL_NAME = re.compile(
     r"(.* )?(windows|episodes|trips|drivers|reviews|predictions|levels|scores|confusion|clusterings|rules"
-    r"|methods|notes|statistics|styles|filters|experts|scored|journeys|weeks|groups|labels|coaching|signals|ratings)\.(csv|xlsx|parquet)"
+    r"|methods|notes|statistics|styles|filters|experts|scored|journeys|weeks|groups|labels|coaching|signals|ratings)\.(csv|xlsx|parquet|geojson)"
 )
 _LONGEST_HEADER = 4096
 _OWN_COLUMNS = (
@@ -36,6 +36,9 @@ def is_result_table(path: Path) -> bool:
     try:
         if path.suffix.lower() in (".xlsx", ".parquet"):
             names = set(open_table(path).names)
+        elif path.suffix.lower() == ".geojson":
+            with path.open(encoding="utf-8", errors="replace") as file:
+                names = set(re.findall(r'"(\w+)":', file.read(_LONGEST_HEADER)))
         else:
             with path.open(encoding="utf-8-sig", errors="replace") as file:
                 names = {name.strip('"\n') for name in re.split("[,;]", file.readline(_LONGEST_HEADER))}

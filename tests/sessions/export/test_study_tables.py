@@ -59,7 +59,8 @@ def test_coordinates_are_added_when_asked_for(study, tmp_path):
 
 def test_no_table_needs_the_log_and_places_go_out_as_geojson_too(study, tmp_path):
     (tmp_path / "private folder" / "north.csv").unlink()
-    write_tables(study, tmp_path / "out.xlsx", Disclosure(coordinates=True))
+    for _ in range(2):  # The second time replaces the first.
+        write_tables(study, tmp_path / "out.xlsx", Disclosure(coordinates=True))
     assert read(tmp_path / "out.xlsx")["episodes"]["longitude"].item() == 8
     [feature] = json.loads((tmp_path / "out episodes.geojson").read_text())["features"]
     assert feature["geometry"]["coordinates"][0] == 8
