@@ -55,6 +55,9 @@ def main(folder: Path, theme: str) -> None:
         for _ in range(cards):
             desk.session.rate(int(simulate_ratings(8)[0][desk.session.rule]))
         desk.changed.emit()
+        if name == "rate":
+            wait_until_idle(window)
+            window.view.current.view.stage.show_moment(3.1)
         save(name)
     window.close()
     dispose(window)

@@ -15,7 +15,8 @@ from roadjury.engine.trips.result_tables import is_named_like_a_result, is_resul
 # Only what is known to be no log is passed over. Anything else is read, or refused with a reason.
 _OTHER_SUFFIXES = re.compile(
     r"\.(dbc|arxml|md|rst|pdf|docx?|odt|rtf|pptx?|html?|png|jpe?g|gif|svg|bmp|ico|heic|mp[34]|mov|avi|mkv|m4a"
-    r"|wav|caf|pyc?|ipynb|m|r|sh|bat|exe|dll|ini|cfg|toml|ya?ml|lnk|url|tmp|bak|phyphox|npy|fis|rjpack|roadjury.*)$"
+    r"|wav|caf|pyc?|ipynb|m|r|sh|bat|exe|dll|ini|cfg|toml|ya?ml|lnk|url|tmp|bak|phyphox|npy"
+    r"|fis|rjpack|roadjury.*|m4v|webm|m?ts|m2ts|mpg|wmv|osm(\.gz|\.bz2)?|pbf)$"
 )
 _OTHER_NAMES = re.compile(
     r"(licen[cs]e|copying|notice|readme|changelog|authors)\b.*|thumbs\.db|[.~].*|__macosx"
