@@ -29,11 +29,12 @@ def train_study(
     """Personal models for `drivers` (default: all who have ratings), and a new pooled model."""
     store = study.workload
     by_driver: dict[str, list[TripRecord]] = {}
-    for record in study.trips.records():
+    with study.transaction():  # The window may remove trips meanwhile.
+        all_records, stamps = study.trips.records(), store.stamps_by_driver()
+    for record in all_records:
         by_driver.setdefault(record.driver, []).append(record)
     known = store.personal_models()
     asked = [driver for driver in by_driver if drivers is None or driver in drivers]
-    stamps = store.stamps_by_driver()
     refusals: list[InputError] = []
     reader = _RatedTrips(store)
     reading, training = partial(_stretch, progress, 0, _READING), partial(_stretch, progress, _READING, 1)

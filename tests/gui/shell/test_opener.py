@@ -40,5 +40,5 @@ def test_a_pack_opens_at_its_cards_even_while_another_study_is_open(window, sett
     window.commands["open_study"].trigger()
     settle()
     assert window.workspace.in_rating_mode and window.view.current.title.text() == "Anna"
-    window.view.current.leave_button.click()
+    window.view.current.toolbar.leave_button.click()
     assert window.view.current_key == "start"
