@@ -19,7 +19,10 @@ def main() -> None:
 
         multiprocessing.freeze_support()
     # Our matrices are small and our work is spread over processes, so BLAS threads would only spin.
-    os.environ.setdefault("OMP_NUM_THREADS", "1")
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Until it has seen a block this large freed, glibc returns memory to the system after every array.
+    # That costs a ten-hour log with an accelerometer a quarter more time.
+    bytes(31 * 2**20)
     words = sys.argv[1:]
     # A bare word that names no file is a mistyped command, and deserves the usage message.
     if words and (words[0] in COMMANDS or not (Path(words[0]).exists() or Path(words[0]).suffix)):
