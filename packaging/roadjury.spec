@@ -8,7 +8,7 @@ from PyInstaller.building.api import COLLECT, EXE, PYZ
 from PyInstaller.building.build_main import Analysis
 from PyInstaller.building.osx import BUNDLE
 from PyInstaller.config import CONF
-from PyInstaller.utils.hooks import collect_submodules
+from PyInstaller.utils.hooks import collect_dynamic_libs, collect_submodules
 
 HERE, WORK = Path(CONF["specpath"]), Path(CONF["workpath"])
 ROOT = HERE.parent
@@ -47,8 +47,10 @@ analysis = Analysis(
         "canmatrix.formats.dbc",
         *collect_submodules("can.io"),
         *collect_submodules("chardet"),
-        *collect_submodules("rosbags.typesys"),
+        *collect_submodules("rosbags"),
     ],
+    # Its own hook misses the library in the Linux wheel.
+    binaries=collect_dynamic_libs("pymediainfo", search_patterns=["*.so.*"]),
     datas=[(str(SOURCE / path), str(path.parent)) for path in OWN_FILES if path.suffix != ".py"],
     runtime_hooks=[str(HERE / "windows" / "under_wine.py")] if ON_WINDOWS else [],
     excludes=EXCLUDED_MODULES,

@@ -51,7 +51,7 @@ def read_video_file(path: Path) -> VideoFile:
         with path.open("rb") as file:
             info = MediaInfo.parse(file, parse_speed=0)
     except OSError as error:
-        raise InputError(Message("video.cannot_open", cause=error.strerror), path) from error
+        raise InputError(Message("video.cannot_open", cause=error.strerror or error), path) from error
     general = info.general_tracks[0]
     if general.format not in _CONTAINERS:
         raise InputError(Message("video.not_a_video"), path)
