@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtCore import QEventLoop, QTimer
+from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtGui import QImage
 
 from roadjury.engine.errors import InputError
@@ -35,6 +35,7 @@ def check_video() -> None:
         screen.show_moment(_START_S + (_SOUGHT + 0.5) / RATE_HZ)
         screen.set_footage(footage)
         screen.changed.connect(waiting.quit)
+        screen.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)  # The self-test opens one window only.
         screen.show()
         if not screen.problem:
             QTimer.singleShot(_PATIENCE_MS, waiting, waiting.quit)

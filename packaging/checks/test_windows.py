@@ -47,7 +47,10 @@ def double_clicked(pc, wine, file, title):
             pc.wait_until(lambda: pc.windows(title))
             yield
         finally:
-            pc.run(*wine, "wineboot", "--kill")
+            # `wineboot --kill` misses a child that starts meanwhile, such as Python's "cmd /c ver". That
+            # child keeps Wine's services alive, they hold the next command's pipe open, and it never ends.
+            pc.run("env", f"WINEPREFIX={wine[-1]}", "wineserver", "--kill")
+            pc.run("env", f"WINEPREFIX={wine[-1]}", "wineserver", "--wait")
             pc.wait_until(lambda: not pc.windows())
 
 
